@@ -19,10 +19,12 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- The rivals' classes carry annotations that are not on the class path. -->
     <lint.javac>-Xlint:all,-classfile</lint.javac>
-    <!-- docs/vector-benchmarks.md explains these three. -->
+    <!-- docs/vector-benchmarks.md explains these five. -->
     <bench.url/>
     <bench.suites/>
     <bench.jmh/>
+    <bench.grpcPort/>
+    <bench.rounds/>
   </properties>
 
   <dependencyManagement>
@@ -34,6 +36,44 @@
         <version>2.21.4</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- Likewise for what the clients of Qdrant and Weaviate share. -->
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-bom</artifactId>
+        <version>1.83.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.33.5</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.15.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.6.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.client5</groupId>
+        <artifactId>httpclient5</artifactId>
+        <version>5.6.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.18</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.langchain4j</groupId>
+        <artifactId>langchain4j-core</artifactId>
+        <version>1.18.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -83,6 +123,26 @@
       <version>1.13.0-beta23</version>
     </dependency>
     <dependency>
+      <groupId>io.qdrant</groupId>
+      <artifactId>client</artifactId>
+      <version>1.19.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.weaviate</groupId>
+      <artifactId>client6</artifactId>
+      <version>6.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-qdrant</artifactId>
+      <version>1.18.1-beta28</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-weaviate</artifactId>
+      <version>1.18.1-beta28</version>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-chroma-store</artifactId>
       <version>1.1.8</version>
@@ -120,7 +180,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <!-- At a few hundred calls a second the JIT would take minutes to settle. Forks inherit the flag. -->
-                  <commandlineArgs>-XX:CompileThresholdScaling=0.1 -classpath %classpath "-Dbench.url=${bench.url}" "-Dbench.suites=${bench.suites}" dev.cistern.benchmarks.vector.Main ${bench.jmh}</commandlineArgs>
+                  <commandlineArgs>-XX:CompileThresholdScaling=0.1 -classpath %classpath "-Dbench.url=${bench.url}" "-Dbench.suites=${bench.suites}" "-Dbench.grpcPort=${bench.grpcPort}" "-Dbench.rounds=${bench.rounds}" dev.cistern.benchmarks.vector.Main ${bench.jmh}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

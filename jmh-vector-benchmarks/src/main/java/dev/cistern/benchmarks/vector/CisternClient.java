@@ -1,5 +1,6 @@
 package dev.cistern.benchmarks.vector;
 
+import dev.cistern.vector.Match;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
@@ -11,15 +12,21 @@ final class CisternClient implements Client {
   private final VectorCollection collection;
   private final boolean withVectors;
 
-  CisternClient(VectorStore store, String collection, boolean withVectors) {
+  CisternClient(VectorStore store, String collection, Library library) {
     this.store = store;
     this.collection = store.collection(collection);
-    this.withVectors = withVectors;
+    this.withVectors = library == Library.CISTERN_WITH_VECTORS;
   }
 
   @Override
-  public List<?> search(float[] vector) {
+  public List<Match> search(float[] vector) {
     return collection.search(Query.nearest(vector, LIMIT).withVectors(withVectors));
+  }
+
+  @Override
+  public Hit closest(float[] vector) {
+    Match match = search(vector).get(0);
+    return new Hit(match.id(), match.score(), match.text().orElse(null), match.metadata());
   }
 
   @Override

@@ -1,14 +1,9 @@
 package dev.cistern.benchmarks.vector;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
-import java.lang.management.ThreadMXBean;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.infra.BenchmarkParams;
@@ -26,18 +21,19 @@ import org.openjdk.jmh.results.ScalarResult;
 public final class ClientCpuProfiler implements InternalProfiler {
   static final String LABEL = "client.cpu";
 
-  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
-  private static final AtomicReference<@Nullable Map<Long, Long>> EARLY_END =
-      new AtomicReference<>();
+  private static final AtomicReference<@Nullable CpuSnapshot> EARLY_END = new AtomicReference<>();
 
-  private Map<Long, Long> nanosAtStart = Map.of();
+  private static volatile CpuSnapshot start = CpuSnapshot.take();
 
-  /**
-   * Ends the measurement now. A tear-down calls this first: JMH runs it inside the last iteration,
-   * and the time of a thread that it ends could no longer be read.
-   */
+  /** Begins the measurement anew. JMH runs a set-up inside the first iteration. */
+  static void restart() {
+    EARLY_END.set(null);
+    start = CpuSnapshot.take();
+  }
+
+  /** Ends the measurement now. JMH runs a tear-down inside the last iteration. */
   static void stop() {
-    EARLY_END.set(nanosByThread());
+    EARLY_END.set(CpuSnapshot.take());
   }
 
   @Override
@@ -47,31 +43,14 @@ public final class ClientCpuProfiler implements InternalProfiler {
 
   @Override
   public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
-    EARLY_END.set(null);
-    nanosAtStart = nanosByThread();
+    restart();
   }
 
   @Override
   public Collection<ScalarResult> afterIteration(
       BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-    long nanos =
-        requireNonNullElse(EARLY_END.get(), nanosByThread()).entrySet().stream()
-            .mapToLong(thread -> thread.getValue() - nanosAtStart.getOrDefault(thread.getKey(), 0L))
-            .sum();
+    long nanos = requireNonNullElseGet(EARLY_END.get(), CpuSnapshot::take).nanosSince(start);
     double micros = nanos / 1000.0 / result.getMetadata().getAllOps();
     return List.of(new ScalarResult(LABEL, micros, "us/op", AggregationPolicy.AVG));
-  }
-
-  private static Map<Long, Long> nanosByThread() {
-    Map<Long, Long> nanos = new HashMap<>();
-    for (ThreadInfo thread : THREADS.getThreadInfo(THREADS.getAllThreadIds())) {
-      if (thread != null && !thread.getThreadName().equals(TlsRelay.THREAD_NAME)) {
-        long used = THREADS.getThreadCpuTime(thread.getThreadId());
-        if (used >= 0) { // negative once the thread has ended
-          nanos.put(thread.getThreadId(), used);
-        }
-      }
-    }
-    return nanos;
   }
 }

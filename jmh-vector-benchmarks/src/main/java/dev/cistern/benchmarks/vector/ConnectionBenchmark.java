@@ -50,7 +50,7 @@ public class ConnectionBenchmark {
 
   private final AtomicInteger next = new AtomicInteger();
   private Corpus corpus;
-  private Client searcher;
+  private Searcher searcher;
 
   @Setup
   public void connect() {
@@ -64,7 +64,7 @@ public class ConnectionBenchmark {
     searcher =
         client == Connections.CISTERN
             ? new CisternClient(
-                OpenSearch.builder(url).httpClient(http.build()).build(), index, false)
+                OpenSearch.builder(url).httpClient(http.build()).build(), index, Library.CISTERN)
             : new OkHttpSearcher(http, url, index, client == Connections.SHARED_OKHTTP);
   }
 

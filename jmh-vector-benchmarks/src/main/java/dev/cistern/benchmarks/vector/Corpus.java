@@ -4,7 +4,10 @@ import dev.cistern.vector.VectorRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Seeded records like the chunks of a document: a unit vector, a paragraph and three fields. */
@@ -17,23 +20,43 @@ final class Corpus {
   private static final Map<Integer, Corpus> BY_DIMENSION = new ConcurrentHashMap<>();
 
   private final float[][] vectors;
-  private final String[] texts = new String[SIZE];
+  private final String[] texts;
+  private final IntFunction<String> ids;
 
   static Corpus of(int dimension) {
-    return BY_DIMENSION.computeIfAbsent(dimension, Corpus::new);
+    return BY_DIMENSION.computeIfAbsent(dimension, Corpus::generate);
   }
 
-  private Corpus(int dimension) {
+  private Corpus(float[][] vectors, String[] texts, IntFunction<String> ids) {
+    this.vectors = vectors;
+    this.texts = texts;
+    this.ids = ids;
+  }
+
+  private static Corpus generate(int dimension) {
     Random random = new Random(dimension);
-    vectors = new float[SIZE][];
+    float[][] vectors = new float[SIZE][];
+    String[] texts = new String[SIZE];
     for (int i = 0; i < SIZE; i++) {
       vectors[i] = unitVector(random, dimension);
       texts[i] = ("Paragraph " + i + " says what a pool lends and takes back. ").repeat(SENTENCES);
     }
+    return new Corpus(vectors, texts, Corpus::id);
   }
 
+  /** Returns the same records under UUIDs, the only text that some servers take as an id. */
+  Corpus withUuids() {
+    return new Corpus(vectors, texts, Corpus::uuid);
+  }
+
+  /** Returns a record's usual id. */
   static String id(int number) {
     return "doc-" + number;
+  }
+
+  /** Returns a record's id in this corpus. */
+  String idOf(int number) {
+    return ids.apply(number);
   }
 
   float[] vector(int number) {
@@ -55,11 +78,18 @@ final class Corpus {
   }
 
   VectorRecord record(int number) {
-    return new VectorRecord(id(number), vector(number), metadata(number), text(number));
+    return new VectorRecord(idOf(number), vector(number), metadata(number), text(number));
   }
 
   List<VectorRecord> records(int first, int count) {
     return IntStream.range(first, first + count).mapToObj(this::record).toList();
+  }
+
+  /** Returns a version 4 UUID that depends on the number alone. */
+  private static String uuid(int number) {
+    SplittableRandom bits = new SplittableRandom(number);
+    long high = (bits.nextLong() & ~0xf000L) | 0x4000L;
+    return new UUID(high, (bits.nextLong() >>> 2) | Long.MIN_VALUE).toString();
   }
 
   private static float[] unitVector(Random random, int dimension) {

@@ -24,8 +24,9 @@ record Figure(Map<String, String> labels, double perSecond, double spread, doubl
     labels.put(
         "benchmark", params.getBenchmark().substring(params.getBenchmark().lastIndexOf('.') + 1));
     for (String name : params.getParamsKeys()) {
-      labels.put(name, params.getParam(name).toLowerCase(Locale.ROOT).replace('_', ' '));
+      labels.put(name, asLabel(params.getParam(name)));
     }
+    labels.putIfAbsent("threads", Integer.toString(params.getThreads()));
     Statistics rates = result.getPrimaryResult().getStatistics();
     return new Figure(
         labels,
@@ -42,6 +43,10 @@ record Figure(Map<String, String> labels, double perSecond, double spread, doubl
         rates.getMean(),
         rates.getStandardDeviation() / rates.getMean(),
         rounds.stream().mapToDouble(Figure::cpuMicros).average().orElseThrow());
+  }
+
+  static String asLabel(String value) {
+    return value.toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
   String label(String name) {

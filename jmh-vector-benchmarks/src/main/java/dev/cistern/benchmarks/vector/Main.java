@@ -4,20 +4,13 @@ import dev.cistern.benchmarks.vector.canned.BulkSink;
 import dev.cistern.vector.VectorStoreException;
 import dev.cistern.vector.testkit.EmbeddedOpenSearch;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.IntStream;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
-import org.openjdk.jmh.runner.options.Options;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
@@ -26,15 +19,15 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * {@code bench.url}, and prints a table for each. Its arguments are JMH's options.
  */
 public final class Main {
-  private static final List<String> DIMENSIONS = List.of("384", "768", "1536");
+  private static final List<Integer> DIMENSIONS = List.of(384, 768, 1536);
   private static final int WARM_UP_ROUNDS = 6;
   private static final int ROUNDS = 7;
   private static final TimeValue REHEARSAL = TimeValue.milliseconds(100);
 
-  private final Options jmh;
+  private final Jmh jmh;
   private final StringBuilder report = new StringBuilder();
 
-  private Main(Options jmh) {
+  private Main(Jmh jmh) {
     this.jmh = jmh;
   }
 
@@ -43,7 +36,7 @@ public final class Main {
     try {
       String url = System.getProperty("bench.url", "").strip();
       List<Suite> suites = Suite.choose(System.getProperty("bench.suites", ""), url);
-      Main main = new Main(new CommandLineOptions(args));
+      Main main = new Main(new Jmh(new CommandLineOptions(args)));
       main.runWithoutServer(suites.stream().filter(suite -> !suite.needsServer()).toList());
       main.runWithServer(suites.stream().filter(Suite::needsServer).toList(), url);
       System.out.printf(
@@ -63,7 +56,7 @@ public final class Main {
     for (Suite suite : suites) {
       if (suite == Suite.ADAPTERS) { // or the first backend would warm up the others' code
         System.out.println("Warming up...");
-        rehearse(options(suite, List.of()));
+        rehearse(jmh.cases(suite.benchmark, List.of()));
       }
       if (suite != Suite.MILLION) {
         run(suite, List.of());
@@ -94,40 +87,38 @@ public final class Main {
   }
 
   private void runOn(Server server, Suite suite) throws IOException, RunnerException {
-    Collection<String> usual = suite == Suite.OPERATIONS ? List.of("768") : DIMENSIONS;
-    int[] dimensions =
-        jmh.getParameter("dimension").orElse(usual).stream().mapToInt(Integer::parseInt).toArray();
-    if (suite != Suite.LOAD) {
-      System.out.println("Storing the records to search...");
-      IntStream.of(dimensions).forEach(server::storeCorpus);
-    }
-    if (suite != Suite.CONNECTIONS) {
-      run(suite, server.jvmArguments());
-      return;
-    }
-    TlsRelay relay = TlsRelay.start(server.httpUrl());
-    try (relay) {
-      print(suite, inRounds(suite, dimensions));
+    switch (suite) {
+      case STARTUP -> print(suite, Tables.startup(new Comparison(jmh, server).startup()));
+      case SEARCH -> print(suite, Tables.comparison(new Comparison(jmh, server).search()));
+      case LOAD -> print(suite, Tables.comparison(new Comparison(jmh, server).load()));
+      case CONNECTIONS -> print(suite, Tables.comparison(connections(server)));
+      default -> {
+        storeCorpus(server, List.of(768));
+        run(suite, server.jvmArguments());
+      }
     }
   }
 
-  /** Has the clients take turns at each dimension, again and again, and drops the first rounds. */
-  private List<Figure> inRounds(Suite suite, int[] dimensions) throws RunnerException {
-    Map<Map<String, String>, List<Figure>> rounds = new LinkedHashMap<>();
-    for (int round = 1; round <= WARM_UP_ROUNDS + ROUNDS; round++) {
-      System.out.println("Round " + round + " of " + (WARM_UP_ROUNDS + ROUNDS));
-      for (int dimension : dimensions) {
-        List<Figure> figures =
-            measure(
-                options(suite, List.of())
-                    .param("dimension", Integer.toString(dimension))
-                    .verbosity(VerboseMode.SILENT));
-        if (round > WARM_UP_ROUNDS) {
-          figures.forEach(f -> rounds.computeIfAbsent(f.labels(), key -> new ArrayList<>()).add(f));
-        }
-      }
+  private List<Figure> connections(Server server) throws IOException, RunnerException {
+    List<ChainedOptionsBuilder> turns =
+        storeCorpus(server, DIMENSIONS).stream()
+            .map(
+                size ->
+                    jmh.cases(Suite.CONNECTIONS.benchmark, List.of())
+                        .param("dimension", size.toString()))
+            .toList();
+    TlsRelay relay = TlsRelay.start(server.httpUrl());
+    try (relay) {
+      return Jmh.inRounds(turns, WARM_UP_ROUNDS, ROUNDS);
     }
-    return rounds.values().stream().map(Figure::meanOf).toList();
+  }
+
+  /** Returns the dimensions at which it has stored the corpus. */
+  private List<Integer> storeCorpus(Server server, List<Integer> usual) {
+    System.out.println("Storing the records to search...");
+    List<Integer> dimensions = jmh.chosen("dimension", Integer::valueOf, usual);
+    dimensions.forEach(server::storeCorpus);
+    return dimensions;
   }
 
   /** Runs each case once, and throws the results away. */
@@ -143,26 +134,11 @@ public final class Main {
   }
 
   private void run(Suite suite, List<String> jvmArguments) throws RunnerException {
-    print(suite, measure(options(suite, jvmArguments)));
+    List<Figure> figures = Jmh.measure(jmh.cases(suite.benchmark, jvmArguments));
+    print(suite, suite == Suite.ADAPTERS ? Tables.byBackend(figures) : Tables.comparison(figures));
   }
 
-  private static List<Figure> measure(ChainedOptionsBuilder cases) throws RunnerException {
-    Options options = cases.addProfiler(ClientCpuProfiler.class).build();
-    return new Runner(options).run().stream().map(Figure::of).toList();
-  }
-
-  private void print(Suite suite, List<Figure> figures) {
-    report.append('\n').append(suite.title).append("\n\n");
-    report.append(suite == Suite.ADAPTERS ? Tables.byBackend(figures) : Tables.comparison(figures));
-  }
-
-  private ChainedOptionsBuilder options(Suite suite, List<String> jvmArguments) {
-    List<String> appended = new ArrayList<>(jmh.getJvmArgsAppend().orElse(List.of()));
-    appended.addAll(jvmArguments);
-    return new OptionsBuilder()
-        .parent(jmh)
-        .include(suite.benchmark.getName())
-        .jvmArgsAppend(appended.toArray(String[]::new))
-        .shouldFailOnError(true);
+  private void print(Suite suite, String table) {
+    report.append('\n').append(suite.title).append("\n\n").append(table);
   }
 }

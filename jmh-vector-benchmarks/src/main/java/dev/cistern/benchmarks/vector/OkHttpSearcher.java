@@ -25,7 +25,7 @@ import okhttp3.Response;
  * Cistern sends and borrows Cistern's JSON code, so that what differs is the handling of
  * connections and calls.
  */
-final class OkHttpSearcher implements Client {
+final class OkHttpSearcher implements Searcher {
   private static final MediaType JSON = MediaType.get("application/json");
   private static final int CANDIDATES = 100;
 

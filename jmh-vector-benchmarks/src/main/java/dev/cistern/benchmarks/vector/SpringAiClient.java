@@ -1,7 +1,7 @@
 package dev.cistern.benchmarks.vector;
 
-import static dev.cistern.benchmarks.vector.ChromaClient.DATABASE;
-import static dev.cistern.benchmarks.vector.ChromaClient.TENANT;
+import static dev.cistern.benchmarks.vector.ChromaDatabase.DATABASE;
+import static dev.cistern.benchmarks.vector.ChromaDatabase.TENANT;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -59,12 +59,25 @@ final class SpringAiClient implements Client {
 
   @Override
   public List<?> search(float[] vector) {
-    QueryRequest request =
-        new QueryRequest(List.of(vector), LIMIT, null, withVectors ? Include.all : WITHOUT_VECTORS);
-    QueryResponse reply =
-        requireNonNull(api.queryCollection(TENANT, DATABASE, collectionId, request));
+    QueryResponse reply = query(vector);
     // Its conversion to matches needs vectors, so without them the parsed reply has to do.
     return withVectors ? api.toEmbeddingResponseList(reply) : reply.ids().get(0);
+  }
+
+  @Override
+  public Hit closest(float[] vector) {
+    QueryResponse reply = query(vector);
+    return new Hit(
+        reply.ids().get(0).get(0),
+        reply.distances().get(0).get(0),
+        reply.documents().get(0).get(0),
+        reply.metadata().get(0).get(0));
+  }
+
+  private QueryResponse query(float[] vector) {
+    QueryRequest request =
+        new QueryRequest(List.of(vector), LIMIT, null, withVectors ? Include.all : WITHOUT_VECTORS);
+    return requireNonNull(api.queryCollection(TENANT, DATABASE, collectionId, request));
   }
 
   @Override
@@ -74,7 +87,7 @@ final class SpringAiClient implements Client {
     List<Map<String, Object>> metadata = new ArrayList<>(count);
     List<String> texts = new ArrayList<>(count);
     for (int i = first; i < first + count; i++) {
-      ids.add(Corpus.id(i));
+      ids.add(corpus.idOf(i));
       vectors.add(corpus.vector(i));
       metadata.add(Corpus.metadata(i));
       texts.add(corpus.text(i));

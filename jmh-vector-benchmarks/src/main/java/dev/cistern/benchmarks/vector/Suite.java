@@ -9,8 +9,9 @@ enum Suite {
   JSON(VectorJsonBenchmark.class, "Vectors as JSON, per vector"),
   ADAPTERS(AdapterBenchmark.class, "Each adapter on canned replies: client CPU per call, in us"),
   MILLION(MillionBenchmark.class, "A million records in a 256 MB heap, per record"),
-  SEARCH(ChromaSearchBenchmark.class, "Searches on Chroma, one thread"),
-  LOAD(ChromaLoadBenchmark.class, "Loading Chroma, per record"),
+  STARTUP(FirstSearch.class, "From the launch of a JVM to its first search result"),
+  SEARCH(SearchBenchmark.class, "Searches through each client"),
+  LOAD(LoadBenchmark.class, "Loading through each client, per record"),
   CONNECTIONS(ConnectionBenchmark.class, "Searches on OpenSearch, four threads"),
   OPERATIONS(OperationBenchmark.class, "Each operation on the real server");
 
@@ -39,7 +40,8 @@ enum Suite {
     for (Suite suite : suites) {
       if (!suite.suits(url)) {
         throw new IllegalArgumentException(
-            "The suite " + suite + " needs -Dbench.url=" + suite.urlStart() + "HOST:PORT");
+            "The suite %s needs -Dbench.url=%s+http://HOST:PORT"
+                .formatted(suite, String.join("|", suite.backends())));
       }
     }
     return suites;
@@ -50,14 +52,17 @@ enum Suite {
   }
 
   private boolean suits(String url) {
-    return (url.isEmpty() ? CONNECTIONS.urlStart() : url).startsWith(urlStart());
+    String server = url.isEmpty() ? "opensearch+http://" : url;
+    return backends().isEmpty()
+        || backends().stream().anyMatch(backend -> server.startsWith(backend + "+http://"));
   }
 
-  private String urlStart() {
+  /** Returns the backends that the suite is limited to, if it is. */
+  private List<String> backends() {
     return switch (this) {
-      case SEARCH, LOAD -> "chroma+http://";
-      case CONNECTIONS -> "opensearch+http://";
-      default -> "";
+      case STARTUP, SEARCH, LOAD -> Database.NAMES;
+      case CONNECTIONS -> List.of("opensearch");
+      default -> List.of();
     };
   }
 

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -63,6 +64,25 @@ final class Tables {
                   names.stream().map(group.get(0)::label),
                   group.stream().map(f -> number(f.cpuMicros())))
               .toList());
+    }
+    return render(rows);
+  }
+
+  /** Returns a row for each client's start-up. */
+  static String startup(List<Startup.Result> results) {
+    Optional<Startup.Result> cistern =
+        results.stream().filter(result -> result.library() == Library.CISTERN).findFirst();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of(CLIENT, "ms", "process CPU, ms", "classes", "jars", "Cistern's time"));
+    for (Startup.Result result : results) {
+      rows.add(
+          List.of(
+              Figure.asLabel(result.library().name()),
+              number(result.millis()),
+              number(result.cpuMillis()),
+              number(result.classes()),
+              Integer.toString(result.jars()),
+              cistern.map(ours -> ratio(ours.millis() / result.millis())).orElse("")));
     }
     return render(rows);
   }

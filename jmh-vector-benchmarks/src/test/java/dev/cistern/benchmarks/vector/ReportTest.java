@@ -30,10 +30,10 @@ class ReportTest {
         .contains(Suite.CONNECTIONS, Suite.MILLION)
         .doesNotContain(Suite.SEARCH);
     assertThat(Suite.choose("", "chroma+http://localhost:8000"))
-        .containsExactly(Suite.SEARCH, Suite.LOAD, Suite.OPERATIONS);
+        .containsExactly(Suite.STARTUP, Suite.SEARCH, Suite.LOAD, Suite.OPERATIONS);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Suite.choose("json, Load", ""))
-        .withMessage("The suite load needs -Dbench.url=chroma+http://HOST:PORT");
+        .withMessage("The suite load needs -Dbench.url=chroma|qdrant|weaviate+http://HOST:PORT");
   }
 
   private static Figure figure(String dimension, String client, double rate, double cpu) {

@@ -2,6 +2,7 @@ package dev.cistern.benchmarks.vector;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
@@ -12,32 +13,34 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** One thread searches a real Chroma through each client. */
+/** The threads share one client, and search a real server. {@link Comparison} sets the cases. */
 @State(Scope.Benchmark)
 @Fork(1)
 @Warmup(iterations = 1, time = 6)
 @Measurement(iterations = 3, time = 1)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls the set-up
-public class ChromaSearchBenchmark {
-  @Param({"384", "768", "1536"})
+public class SearchBenchmark {
+  @Param("384")
   public int dimension;
 
-  @Param public ChromaClient client;
+  @Param public Library client;
 
+  private final AtomicInteger next = new AtomicInteger();
   private Corpus corpus;
   private Client searcher;
-  private int next;
 
   @Setup
   public void connect() {
     Server server = Server.ofThisRun();
-    corpus = Corpus.of(dimension);
-    searcher = client.open(server.httpUrl(), server.corpusCollection(dimension));
+    Database database = server.database();
+    corpus = database.corpus(dimension);
+    searcher = database.open(client, server.endpoint(server.searchedCollection(dimension)));
+    Hit.check(searcher, corpus);
   }
 
   @Benchmark
   public List<?> search() throws IOException {
-    return searcher.checkedSearch(corpus.vector(next++));
+    return searcher.checkedSearch(corpus.vector(next.getAndIncrement()));
   }
 
   @TearDown
