@@ -48,6 +48,19 @@ record Column(
     return type.equals("Float") || type.equals("Double");
   }
 
+  /** Returns the value closest to a number among those that this decimal field can hold. */
+  double nearest(Object number) {
+    double value = ((Number) number).doubleValue();
+    return type.equals("Float")
+        ? Math.max(-Float.MAX_VALUE, Math.min((float) value, Float.MAX_VALUE))
+        : value;
+  }
+
+  /** Returns a value of this decimal field as it is read: a float comes in its shortest digits. */
+  double asRead(double stored) {
+    return type.equals("Float") ? Double.parseDouble(Float.toString((float) stored)) : stored;
+  }
+
   boolean fits(String value) {
     return value.length() <= size / 3 || value.getBytes(UTF_8).length <= size;
   }
@@ -103,10 +116,7 @@ record Column(
       case "Int16" -> value instanceof Long number && number == number.shortValue();
       case "Int32" -> value instanceof Long number && number == number.intValue();
       case "Int64" -> value instanceof Long;
-      case "Double" -> value instanceof Double;
-      case "Float" ->
-          value instanceof Double number
-              && Double.parseDouble(Float.toString(number.floatValue())) == number;
+      case "Float", "Double" -> value instanceof Double number && asRead(number) == number;
       default -> false;
     };
   }

@@ -66,7 +66,7 @@ record Expressions(Layout layout) {
     return join(parts, "and", ALL, NONE);
   }
 
-  private static String any(Stream<String> parts) {
+  static String any(Stream<String> parts) {
     return join(parts, "or", NONE, ALL);
   }
 
@@ -101,7 +101,7 @@ record Expressions(Layout layout) {
       return comparison.onIntegers().map(whole -> compare(name, whole)).orElse(NONE);
     }
     if (column.isDecimal()) {
-      return value instanceof Number ? compare(name, comparison) : NONE;
+      return value instanceof Number ? Numbers.inDecimalColumn(column, comparison) : NONE;
     }
     return switch (column.type()) {
       case "Bool" -> value instanceof Boolean ? compare(name, comparison) : NONE;
@@ -116,7 +116,7 @@ record Expressions(Layout layout) {
   private static String holdsInJson(String path, Comparison comparison) {
     String inList =
         comparison.value() instanceof String ? contains("json", path, comparison) : NONE;
-    return any(Stream.of(compare(path, comparison), inList));
+    return any(Stream.of(compareInJson(path, comparison), inList));
   }
 
   private static String failsInJson(String path, Comparison comparison) {
@@ -125,7 +125,7 @@ record Expressions(Layout layout) {
     String isString = path + " >= \"\"";
     String isNumber = path + " >= " + -Double.MAX_VALUE;
     String isBoolean = any(Stream.of(path + " == true", path + " == false"));
-    String differs = not(compare(path, comparison));
+    String differs = not(compareInJson(path, comparison));
     if (comparison.value() instanceof String) {
       return any(
           Stream.of(
@@ -139,19 +139,29 @@ record Expressions(Layout layout) {
     return any(Stream.of(absent, differs, isString, otherType, isList));
   }
 
+  private static String compareInJson(String path, Comparison comparison) {
+    return comparison.value() instanceof Number
+        ? Numbers.inJson(path, comparison)
+        : compare(path, comparison);
+  }
+
   private static String compare(String operand, Comparison comparison) {
-    if (comparison.values().size() > 1) {
-      return operand + " in " + list(comparison.values().stream());
+    return compare(operand, comparison.operator(), comparison.values());
+  }
+
+  static String compare(String operand, Filter.Operator operator, List<?> values) {
+    if (values.size() > 1) {
+      return operand + " in " + list(values.stream());
     }
-    String operator =
-        switch (comparison.operator()) {
+    String symbol =
+        switch (operator) {
           case EQ -> " == ";
           case GT -> " > ";
           case GTE -> " >= ";
           case LT -> " < ";
           case LTE -> " <= ";
         };
-    return operand + operator + literal(comparison.value());
+    return operand + symbol + literal(values.get(0));
   }
 
   private static String contains(String container, String operand, Comparison comparison) {
