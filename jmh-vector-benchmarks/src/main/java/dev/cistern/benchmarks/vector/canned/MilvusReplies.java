@@ -41,6 +41,8 @@ final class MilvusReplies {
 
   private static Object description(int dimension) {
     return Map.of(
+        "consistencyLevel",
+        "Strong",
         "fields",
         List.of(
             Map.of("name", "id", "type", "VarChar", "primaryKey", true),

@@ -65,6 +65,7 @@ abstract class MilvusFixture {
     reply(
         "collections/describe",
         "{'code':0,'message':'','data':{'collectionName':'docs','load':'LoadStateLoaded',"
+            + (flags.contains("consistencyLevel") ? "" : "'consistencyLevel':'Strong',")
             + flags
             + ",'fields':["
             + fields

@@ -37,11 +37,13 @@ public final class MilvusBackend implements Backend {
               "A record's text and its metadata can each take 64 KiB.",
               "A filter cannot name a field that has a quote, a backslash, a square bracket, <, >,"
                   + " &, a control character or a character above U+FFFF in its name.",
+              "Zilliz Cloud's free and serverless plans return at most 1,024 results of a search.",
               "Each namespace is a partition, of which a collection has at most 1,024 by default.",
               "In collections made by other clients, declared fields keep their types, and dynamic"
                   + " fields hold longs only up to 2^53."));
 
   private final MilvusApi api;
+  private final ServerFacts server = new ServerFacts();
 
   /** Makes the backend for a database, or for the server's default one. */
   public MilvusBackend(@Nullable String database) {
@@ -115,7 +117,8 @@ public final class MilvusBackend implements Backend {
     Layout layout = Layout.of(description, fields);
     Metric metric = metric(session, named, description, layout.vector());
     CollectionInfo info = new CollectionInfo(name, OptionalInt.of(layout.dimension()), metric);
-    return Optional.of(new MilvusCollection(named, info, layout));
+    boolean strong = Layout.string(description, "consistencyLevel").equals("Strong");
+    return Optional.of(new MilvusCollection(info, new Entities(named, layout, strong, server)));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.JsonIn;
 import java.io.IOException;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ record Reply<T>(int code, String message, @Nullable T value, List<Integer> topks
   // Writes get code 200, but reads get 1100 or 65535 by release, so only the text tells.
   private static final Pattern NO_PARTITION =
       Pattern.compile("partition not found\\[|^[^\"]*partition name \\w+ not found");
+
+  private static final Pattern TOO_MANY_RESULTS =
+      Pattern.compile("(?i)\\btopk \\[\\d+] is invalid.* range \\[1, (\\d+)], but got (\\d+)");
 
   /** Reads a reply, and throws its failure unless that is one which a caller can mend. */
   static <T> Reply<T> read(JsonIn in, JsonIn.Element<T> data) throws IOException {
@@ -76,6 +80,14 @@ record Reply<T>(int code, String message, @Nullable T value, List<Integer> topks
   }
 
   private BackendException failure() {
+    Matcher tooMany = TOO_MANY_RESULTS.matcher(message);
+    if (tooMany.find()) {
+      return BackendException.unsupported(
+          "a search on this server or plan returns at most "
+              + tooMany.group(1)
+              + ", not "
+              + tooMany.group(2));
+    }
     String why = message.isEmpty() ? "only code 0 means success" : message;
     return new BackendException(kind(), "code " + code + ": " + why);
   }
@@ -84,7 +96,9 @@ record Reply<T>(int code, String message, @Nullable T value, List<Integer> topks
     return switch (code) {
       case 100 -> Kind.NOT_FOUND;
       case 1400, 1401, 1800 -> Kind.AUTHENTICATION;
-      case 4, 8, 103, 106, 202, 1807 -> Kind.THROTTLED; // rate limits, and data still loading
+      case 4, 8, 103, 106, 202 -> Kind.THROTTLED; // rate limits, and data still loading
+      // The limiter gives this one code to all that it refuses, but no back-off frees a full disk.
+      case 1807 -> message.contains("quota exceeded") ? Kind.REJECTED : Kind.THROTTLED;
       case 1, 2, 12 -> Kind.UNAVAILABLE;
       case 10001 -> Kind.TIMEOUT;
       case 5 -> Kind.SERVER_ERROR;
