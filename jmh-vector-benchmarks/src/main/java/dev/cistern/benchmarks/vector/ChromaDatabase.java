@@ -1,12 +1,7 @@
 package dev.cistern.benchmarks.vector;
 
 import dev.cistern.vector.chroma.Chroma;
-import dev.langchain4j.store.embedding.chroma.ChromaApiVersion;
-import dev.langchain4j.store.embedding.chroma.ChromaEmbeddingStore;
-import java.time.Duration;
 import java.util.List;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
-import org.springframework.http.client.SimpleClientHttpRequestFactory;
 
 /** The Java clients of Chroma. Its makers publish none. */
 final class ChromaDatabase implements Database {
@@ -20,12 +15,10 @@ final class ChromaDatabase implements Database {
     return switch (library) {
       case CISTERN, CISTERN_WITH_VECTORS ->
           new CisternClient(Chroma.builder(url).build(), collection, library);
-      case LANGCHAIN4J -> langChain4j(url, collection);
+      case LANGCHAIN4J -> LangChain4jStores.chroma(endpoint);
       case SPRING_AI -> SpringAiClient.atDefaults(url, collection);
-      case SPRING_AI_TUNED ->
-          SpringAiClient.tuned(url, collection, new JdkClientHttpRequestFactory());
-      case SPRING_AI_TUNED_URLCONNECTION ->
-          SpringAiClient.tuned(url, collection, new SimpleClientHttpRequestFactory());
+      case SPRING_AI_TUNED -> SpringAiClient.tuned(url, collection);
+      case SPRING_AI_TUNED_URLCONNECTION -> SpringAiClient.tunedOnUrlConnection(url, collection);
       case VENDOR -> throw library.missingFor("Chroma");
     };
   }
@@ -74,18 +67,5 @@ final class ChromaDatabase implements Database {
   @Override
   public Corpus corpus(int dimension) {
     return Corpus.of(dimension);
-  }
-
-  private static Client langChain4j(String url, String collection) {
-    return new LangChain4jClient(
-        ChromaEmbeddingStore.builder()
-            .apiVersion(ChromaApiVersion.V2)
-            .baseUrl(url)
-            .tenantName(TENANT)
-            .databaseName(DATABASE)
-            .collectionName(collection)
-            .timeout(Duration.ofMinutes(1))
-            .build(),
-        () -> {});
   }
 }

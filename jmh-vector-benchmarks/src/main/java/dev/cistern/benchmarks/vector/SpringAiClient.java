@@ -16,6 +16,8 @@ import org.springframework.ai.chroma.vectorstore.ChromaApi.QueryRequest;
 import org.springframework.ai.chroma.vectorstore.ChromaApi.QueryRequest.Include;
 import org.springframework.ai.chroma.vectorstore.ChromaApi.QueryResponse;
 import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
+import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.http.converter.json.MappingJackson2HttpMessageConverter;
 import org.springframework.web.client.RestClient;
 
@@ -37,7 +39,15 @@ final class SpringAiClient implements Client {
   }
 
   /** Returns a client that asks for no vectors, and has Jackson's fast float writer. */
-  static Client tuned(String url, String collection, ClientHttpRequestFactory transport) {
+  static Client tuned(String url, String collection) {
+    return tunedOn(url, collection, new JdkClientHttpRequestFactory());
+  }
+
+  static Client tunedOnUrlConnection(String url, String collection) {
+    return tunedOn(url, collection, new SimpleClientHttpRequestFactory());
+  }
+
+  private static Client tunedOn(String url, String collection, ClientHttpRequestFactory transport) {
     JsonMapper json =
         JsonMapper.builder()
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)

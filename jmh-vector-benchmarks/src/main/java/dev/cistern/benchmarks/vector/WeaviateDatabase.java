@@ -1,9 +1,7 @@
 package dev.cistern.benchmarks.vector;
 
 import dev.cistern.vector.VectorStore;
-import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.weaviate.Weaviate;
-import dev.langchain4j.store.embedding.weaviate.WeaviateEmbeddingStore;
 
 /** The Java clients of Weaviate. */
 final class WeaviateDatabase implements Database {
@@ -16,7 +14,7 @@ final class WeaviateDatabase implements Database {
           new CisternClient(
               Weaviate.builder(endpoint.httpUrl()).build(), endpoint.collection(), library);
       case VENDOR -> new ParallelBatches(new WeaviateVendorClient(endpoint), BATCH);
-      case LANGCHAIN4J -> new ParallelBatches(langChain4j(endpoint), BATCH);
+      case LANGCHAIN4J -> new ParallelBatches(LangChain4jStores.weaviate(endpoint), BATCH);
       default -> throw library.missingFor("Weaviate");
     };
   }
@@ -34,22 +32,5 @@ final class WeaviateDatabase implements Database {
   @Override
   public void createCollection(VectorStore store, String name, int dimension, Library writer) {
     WeaviateClass.create(store, name, corpus(dimension), writer);
-  }
-
-  /** The store always searches through GraphQL. It writes through gRPC if asked to. */
-  private static Client langChain4j(Endpoint endpoint) {
-    return new LangChain4jClient(
-        WeaviateEmbeddingStore.builder()
-            .scheme("http")
-            .host(endpoint.host())
-            .port(endpoint.httpPort())
-            .useGrpcForInserts(true)
-            .grpcPort(endpoint.grpcPort())
-            .objectClass(WeaviateClass.name(endpoint.collection()))
-            .textFieldName(Reserved.TEXT)
-            .metadataFieldName("") // each field is a property, as the others store it
-            .metadataKeys(Corpus.metadata(0).keySet())
-            .build(),
-        () -> {});
   }
 }
