@@ -1,6 +1,7 @@
 package dev.cistern.vector.chroma.internal;
 
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
@@ -12,11 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How a record's fields and text lie in Chroma's metadata and document: a stored format. */
 final class Layout {
-  /**
-   * Starts the key of a string that holds the exact value of a {@linkplain Decimals long decimal}.
-   */
-  private static final String EXACT = Reserved.PREFIX + "double_";
-
   /** True where the document is empty only because Chroma cannot remove one. */
   private static final String NO_TEXT = Reserved.PREFIX + "no_text";
 
@@ -38,7 +34,7 @@ final class Layout {
     long bytes = record.jsonBytesWithoutVector() + NO_TEXT.length() + NUMBER_BYTES;
     for (Map.Entry<String, Object> field : record.fields().entrySet()) {
       if (field.getValue() instanceof Double) {
-        bytes += EXACT.length() + NUMBER_BYTES;
+        bytes += Decimals.EXACT.length() + NUMBER_BYTES;
         bytes += (long) MOST_BYTES_PER_CHAR * field.getKey().length();
       }
     }
@@ -63,7 +59,7 @@ final class Layout {
             (name, value) -> {
               if (value instanceof Double number && !Decimals.isShort(number)) {
                 metadata.put(name, Decimals.standIn(number));
-                metadata.put(EXACT + name, number.toString());
+                metadata.put(Decimals.EXACT + name, number.toString());
               } else {
                 metadata.put(name, value);
               }
@@ -82,18 +78,9 @@ final class Layout {
   /** Returns a stored row as it was written. */
   static Row restore(Row row) {
     Map<String, Object> fields = row.fields();
-    fields.replaceAll(
-        (name, value) ->
-            value instanceof Double stored && fields.get(EXACT + name) instanceof String exact
-                ? exactUnlessChanged(Double.parseDouble(exact), stored)
-                : value);
+    Decimals.restore(fields);
     boolean noText = "".equals(row.text()) && fields.containsKey(NO_TEXT);
     return noText ? new Row(row.id(), row.score(), row.vector(), fields, null) : row;
-  }
-
-  /** Another client may have changed the field and left its exact copy behind. */
-  private static Double exactUnlessChanged(double exact, double stored) {
-    return Math.abs(exact - stored) <= Decimals.margin(exact) ? exact : stored;
   }
 
   private static boolean losesText(StoredRecord record, @Nullable Row old) {

@@ -2,6 +2,7 @@ package dev.cistern.vector.chroma.internal;
 
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Filter.Operator;
+import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;

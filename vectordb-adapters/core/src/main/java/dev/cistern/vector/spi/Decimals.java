@@ -1,0 +1,73 @@
+package dev.cistern.vector.spi;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Map;
+
+/**
+ * Works around the JSON parser of Chroma and Qdrant, which gets the last bit of a long decimal
+ * wrong about one time in ten: it stores 0.9999999999999999 as 1.0. Short decimals are always read
+ * exactly.
+ */
+public final class Decimals {
+  /** Starts the name of a string that holds a long decimal's exact value. A stored format. */
+  public static final String EXACT = Reserved.PREFIX + "double_";
+
+  private static final MathContext SHORT = new MathContext(14);
+  private static final double SHORT_BELOW = 1e14;
+  private static final int LARGEST_EXACT_POWER_OF_TEN = 22;
+  // Short decimals are at least 45 ulps apart, and the parser is off by a few at most.
+  private static final int CLEARANCE_ULPS = 8;
+  private static final int MARGIN_ULPS = 64;
+
+  private Decimals() {}
+
+  /**
+   * Returns whether the server reads this Long or Double exactly, and compares others with it so.
+   */
+  public static boolean isShort(Number number) {
+    double value = number.doubleValue();
+    if (Math.abs(value) >= SHORT_BELOW || number.equals(-0.0)) {
+      return false;
+    }
+    if (value == Math.rint(value)) {
+      return true;
+    }
+    BigDecimal decimal = BigDecimal.valueOf(value);
+    return decimal.precision() <= SHORT.getPrecision()
+        && decimal.scale() <= LARGEST_EXACT_POWER_OF_TEN;
+  }
+
+  /**
+   * Returns what to store for a long decimal: itself, unless it is so near a short one that the
+   * parser could move it onto or past that, and so change what a filter matches.
+   */
+  public static double standIn(double value) {
+    if (Math.abs(value) >= SHORT_BELOW) {
+      return value;
+    }
+    double nearest = BigDecimal.valueOf(value).round(SHORT).doubleValue();
+    double clearance = CLEARANCE_ULPS * Math.ulp(nearest);
+    boolean tooNear = value != nearest && Math.abs(value - nearest) < clearance;
+    return tooNear ? nearest + Math.copySign(clearance, value - nearest) : value;
+  }
+
+  /** Returns a distance within which the server's copy of this value is sure to lie. */
+  public static double margin(double value) {
+    return MARGIN_ULPS * Math.ulp(value);
+  }
+
+  /** Replaces each stand-in among a row's fields by the value that was written. */
+  public static void restore(Map<String, Object> fields) {
+    fields.replaceAll(
+        (name, value) ->
+            value instanceof Number stored && fields.get(EXACT + name) instanceof String exact
+                ? exactUnlessChanged(Double.parseDouble(exact), stored)
+                : value);
+  }
+
+  /** Another client may have changed the field and left its exact copy behind. */
+  private static Number exactUnlessChanged(double exact, Number stored) {
+    return Math.abs(exact - stored.doubleValue()) <= margin(exact) ? exact : stored;
+  }
+}
