@@ -21,13 +21,6 @@ final class Attempts<T> {
   private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(5);
   // Failsafe's sleep hears of no cancellation or close, so a long wait is taken in steps.
   private static final long WAIT_STEP_MILLIS = 100;
-  private static final FailsafeExecutor<Object> RETRYING =
-      Failsafe.with(
-          RetryPolicy.builder()
-              .handle(Retry.class)
-              .withMaxRetries(-1)
-              .withDelayFn(context -> context.<Retry>getLastException().delay)
-              .build());
 
   private final Cluster cluster;
   private final Settings.Recovery recovery;
@@ -54,7 +47,15 @@ final class Attempts<T> {
 
   T run() {
     try {
-      return RETRYING.get(this::attempt);
+      return attempt();
+    } catch (Retry first) {
+      return retry(); // its first step works out the same wait again
+    }
+  }
+
+  private T retry() {
+    try {
+      return Retrying.EXECUTOR.get(this::attempt);
     } catch (FailsafeException e) {
       throw e.getCause() instanceof InterruptedException ? Deadline.interrupted() : e;
     }
@@ -149,6 +150,17 @@ final class Attempts<T> {
     String count = attempts > 1 ? " (after " + attempts + " attempts)" : "";
     return new BackendException(
         last.kind(), last.getMessage() + count + why, last.status(), last.getCause());
+  }
+
+  /** Loaded by the first retry, so that a request that succeeds at once pays nothing for it. */
+  private static final class Retrying {
+    static final FailsafeExecutor<Object> EXECUTOR =
+        Failsafe.with(
+            RetryPolicy.builder()
+                .handle(Retry.class)
+                .withMaxRetries(-1)
+                .withDelayFn(context -> context.<Retry>getLastException().delay)
+                .build());
   }
 
   private static final class Retry extends RuntimeException {
