@@ -22,6 +22,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- By default a JVM generates code for each kind of "a" + b that it meets, which slows its start. -->
+    <javac.stringConcat>inline</javac.stringConcat>
     <!-- A module overrides these three to switch off a check that its dependencies trip. -->
     <lint.javac>-Xlint:all</lint.javac>
     <lint.errorprone>-XepDisableWarningsInGeneratedCode</lint.errorprone>
@@ -163,6 +165,9 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgument>-XDstringConcat=${javac.stringConcat}</compilerArgument>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

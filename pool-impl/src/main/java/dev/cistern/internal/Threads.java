@@ -42,8 +42,14 @@ final class Threads implements Background {
             LINGER_NANOS,
             TimeUnit.NANOSECONDS,
             new SynchronousQueue<>(),
-            work -> daemon(poolName + "-worker-" + numbers.incrementAndGet(), group, loader, work));
-    alarm = new Alarm(clock, onAlarm, work -> daemon(poolName + "-timer", group, loader, work));
+            work -> daemon(workerName(poolName, numbers.incrementAndGet()), group, loader, work));
+    alarm =
+        new Alarm(clock, onAlarm, work -> daemon(poolName.concat("-timer"), group, loader, work));
+  }
+
+  /** Avoids {@code +}, whose first use costs a new JVM several milliseconds. */
+  private static String workerName(String poolName, int number) {
+    return String.join("-", poolName, "worker", Integer.toString(number));
   }
 
   /** The thread takes nothing from whichever borrower happens to start it. */

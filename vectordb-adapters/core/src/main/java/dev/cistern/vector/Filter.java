@@ -179,6 +179,17 @@ public sealed interface Filter {
     public boolean matches(Map<String, ?> metadata) {
       return operands.stream().allMatch(operand -> operand.matches(metadata));
     }
+
+    // Every search compares with ALL, and a new JVM takes 10 ms to generate a record's own equals.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof And that && operands.equals(that.operands);
+    }
+
+    @Override
+    public int hashCode() {
+      return operands.hashCode();
+    }
   }
 
   /** A disjunction. */
