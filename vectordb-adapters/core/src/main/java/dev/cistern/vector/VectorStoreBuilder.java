@@ -196,7 +196,7 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
         urls.nodes(),
         apiKey,
         Map.copyOf(headers),
-        HttpClients.base(httpClient, connectTimeout, readTimeout),
+        new HttpClients(httpClient, connectTimeout, readTimeout),
         pool,
         writePool,
         timeout,

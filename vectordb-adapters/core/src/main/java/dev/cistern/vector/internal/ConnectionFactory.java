@@ -8,11 +8,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
 
 /** Makes and checks the connections to one host. */
 public final class ConnectionFactory implements PooledObjectFactory<VectorConnection> {
   private final Settings settings;
   private final HttpUrl url;
+  private final OkHttpClient http;
   private final boolean discovered;
   private final Consumer<BackendException> onFailure;
   private final Set<Deadline> probes = ConcurrentHashMap.newKeySet();
@@ -26,13 +28,14 @@ public final class ConnectionFactory implements PooledObjectFactory<VectorConnec
       Settings settings, HttpUrl url, boolean discovered, Consumer<BackendException> onFailure) {
     this.settings = settings;
     this.url = url;
+    this.http = settings.httpClients().forHost(url);
     this.discovered = discovered;
     this.onFailure = onFailure;
   }
 
   @Override
   public VectorConnection makeObject() {
-    HttpConnection connection = new HttpConnection(settings, url, discovered);
+    HttpConnection connection = new HttpConnection(settings, http, url, discovered);
     try {
       probe(connection);
       return connection;

@@ -6,18 +6,28 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import javax.net.SocketFactory;
+import okhttp3.ConnectionSpec;
+import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import org.jspecify.annotations.Nullable;
 
-/** Derives the OkHttp client that a store's connections start from. */
+/** Derives the OkHttp clients that a store's connections start from. */
 public final class HttpClients {
-  private HttpClients() {}
+  private final @Nullable OkHttpClient users;
+  private final Duration connectTimeout;
+  private final Duration readTimeout;
+
+  /** Takes the user's client, if there is one, and the store's timeouts. */
+  public HttpClients(@Nullable OkHttpClient users, Duration connectTimeout, Duration readTimeout) {
+    this.users = users;
+    this.connectTimeout = connectTimeout;
+    this.readTimeout = readTimeout;
+  }
 
   /** Returns the user's client, or a default one, with the settings that the store depends on. */
-  public static OkHttpClient base(
-      @Nullable OkHttpClient users, Duration connectTimeout, Duration readTimeout) {
-    OkHttpClient client = users == null ? Shared.DEFAULT : users;
+  OkHttpClient forHost(HttpUrl url) {
+    OkHttpClient client = users != null ? users : url.isHttps() ? Tls.CLIENT : Cleartext.CLIENT;
     return client
         .newBuilder()
         .socketFactory(new TunedSockets(client.socketFactory()))
@@ -32,8 +42,14 @@ public final class HttpClients {
   }
 
   /** Made once and only if needed, because it loads the system's trust store. */
-  private static final class Shared {
-    static final OkHttpClient DEFAULT = new OkHttpClient();
+  private static final class Tls {
+    static final OkHttpClient CLIENT = new OkHttpClient();
+  }
+
+  /** Setting up TLS would be a third of the time to a new JVM's first reply over plain HTTP. */
+  private static final class Cleartext {
+    static final OkHttpClient CLIENT =
+        new OkHttpClient.Builder().connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)).build();
   }
 
   /**

@@ -37,13 +37,13 @@ final class HttpConnection implements VectorConnection {
   private volatile boolean closed;
   private boolean broken;
 
-  HttpConnection(Settings settings, HttpUrl url, boolean discovered) {
+  HttpConnection(Settings settings, OkHttpClient http, HttpUrl url, boolean discovered) {
     this.settings = settings;
     this.url = url;
     this.discovered = discovered;
     // Cistern's pool decides when the socket goes, so OkHttp's must never.
     ConnectionPool socket = new ConnectionPool(1, 3650, TimeUnit.DAYS);
-    this.client = settings.httpClient().newBuilder().connectionPool(socket).build();
+    this.client = http.newBuilder().connectionPool(socket).build();
   }
 
   @Override

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import okhttp3.HttpUrl;
-import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /** A builder's settings once they are fixed. */
@@ -17,7 +16,7 @@ public record Settings(
     List<HttpUrl> urls,
     Supplier<? extends @Nullable String> apiKey,
     Map<String, String> headers,
-    OkHttpClient httpClient,
+    HttpClients httpClients,
     Consumer<PoolConfig.Builder> pool,
     @Nullable Consumer<PoolConfig.Builder> writePool,
     Duration timeout,
