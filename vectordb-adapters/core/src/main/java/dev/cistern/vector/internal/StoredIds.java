@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cistern.vector.spi.Traits;
 import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.UUID;
-import okio.Buffer;
 
 /**
  * The stored id of a record whose own id the backend cannot keep, or that is in an emulated
@@ -23,8 +24,10 @@ final class StoredIds {
 
   static String map(String namespace, String id) {
     byte[] prefix = namespace.getBytes(UTF_8);
-    ByteBuffer hash =
-        new Buffer().writeInt(prefix.length).write(prefix).writeUtf8(id).sha256().asByteBuffer();
+    MessageDigest sha256 = sha256();
+    sha256.update(ByteBuffer.allocate(Integer.BYTES).putInt(prefix.length).array());
+    sha256.update(prefix);
+    ByteBuffer hash = ByteBuffer.wrap(sha256.digest(id.getBytes(UTF_8)));
     long high = (hash.getLong() & ~0xffffL) | MARK;
     long low = (hash.getLong() & (-1L >>> 2)) | Long.MIN_VALUE;
     return new UUID(high, low).toString();
@@ -32,5 +35,13 @@ final class StoredIds {
 
   static boolean looksMapped(String id) {
     return id.startsWith("-8c15-", 13) && Traits.isCanonicalUuid(id);
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java platform has SHA-256", e);
+    }
   }
 }
