@@ -130,12 +130,23 @@ final class Attempts<T> {
     if (triedAll) {
       tried.clear();
     }
-    Duration backOff = backOff(retries++);
+    Duration backOff = backOff(isWaitingItsTurn(attempt) ? retries : retries++);
     Duration delay = attempt.retryAfter.compareTo(backOff) > 0 ? attempt.retryAfter : backOff;
     if (delay.compareTo(Duration.ofNanos(deadline.remainingNanos())) >= 0) {
       throw giveUp(attempt, "; a retry in " + delay.toMillis() + " ms would pass " + deadline);
     }
     return delay;
+  }
+
+  /**
+   * Returns whether this is a write that a rate limit has told when to come back. The batches of a
+   * load compete for that moment, and some lose many times running although the load gets on. So
+   * such a wait uses up no retry, and only the deadline ends it.
+   */
+  private boolean isWaitingItsTurn(AttemptFailure attempt) {
+    return write
+        && attempt.failure.kind() == Kind.THROTTLED
+        && attempt.retryAfter.compareTo(Duration.ZERO) > 0;
   }
 
   private Duration backOff(int retry) {
