@@ -1,6 +1,7 @@
 package dev.cistern.vector.internal;
 
 import dev.cistern.pool.PoolConfig;
+import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendException;
 import dev.failsafe.CircuitBreaker;
 import java.time.Duration;
@@ -112,8 +113,12 @@ final class Node {
 
   /** Sends the backend's probe, throwing if it fails. */
   void probe(Deadline deadline) {
+    probe(HttpConnection.probe(settings.backend(), discovered), deadline);
+  }
+
+  private void probe(Exchange<Boolean> probe, Deadline deadline) {
     try {
-      send(HttpConnection.probe(settings.backend(), discovered), false, deadline);
+      send(probe, false, deadline);
     } catch (AttemptFailure e) {
       throw e.failure;
     }
@@ -122,7 +127,13 @@ final class Node {
   private void probeForRecovery() {
     boolean answers = false;
     try {
-      probe(new Deadline(settings.connectTimeout()));
+      Backend backend = settings.backend();
+      probe(
+          backend
+              .readinessProbe()
+              .map(request -> Exchange.of(backend, request, in -> true))
+              .orElseGet(() -> HttpConnection.probe(backend, discovered)),
+          new Deadline(settings.connectTimeout()));
       answers = true;
     } catch (BackendException e) {
       answers = e.status() != 0 && e.status() < 500; // the probe may need a permission

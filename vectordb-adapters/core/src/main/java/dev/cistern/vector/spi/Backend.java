@@ -40,6 +40,14 @@ public interface Backend {
     return probe();
   }
 
+  /**
+   * Returns a request that fails with a 5xx status while a restarted node answers but has not
+   * caught up with its cluster. A node that has failed is avoided until it passes.
+   */
+  default Optional<Request> readinessProbe() {
+    return Optional.empty();
+  }
+
   /** Throws if a probe's reply reports a failure in spite of its successful status. */
   default void checkProbe(JsonIn reply) throws IOException {}
 
