@@ -21,16 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Gson's streaming reader, with a fast path for vectors and helpers for replies. */
 public final class JsonIn extends JsonReader {
+  private final InputStream body;
   private final FloatReader source;
   private final UnaryOperator<@Nullable String> headers;
 
   /** Makes a reader of UTF-8 JSON, with a source of the reply's headers. */
   public JsonIn(InputStream body, UnaryOperator<@Nullable String> headers) {
-    this(new FloatReader(body), headers);
+    this(body, new FloatReader(body), headers);
   }
 
-  private JsonIn(FloatReader source, UnaryOperator<@Nullable String> headers) {
+  private JsonIn(InputStream body, FloatReader source, UnaryOperator<@Nullable String> headers) {
     super(new InputStreamReader(source, UTF_8));
+    this.body = body;
     this.source = source;
     this.headers = headers;
   }
@@ -43,6 +45,11 @@ public final class JsonIn extends JsonReader {
   /** Returns a header of the reply. */
   public Optional<String> header(String name) {
     return Optional.ofNullable(headers.apply(name));
+  }
+
+  /** Returns the reply as it came, for one that is not JSON. Nothing must have been read yet. */
+  public InputStream bytes() {
+    return body;
   }
 
   /** Consumes a null if one is next, and returns whether it did. */

@@ -156,6 +156,11 @@ public final class JsonOut {
     return this;
   }
 
+  /** Writes bytes as they are, for a body that is not JSON. */
+  public void raw(byte[] content) {
+    bytes.write(content);
+  }
+
   /** Ends a line of newline-delimited JSON. */
   public JsonOut newline() {
     bytes.writeByte('\n');
