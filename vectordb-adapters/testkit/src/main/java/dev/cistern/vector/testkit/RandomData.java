@@ -15,9 +15,25 @@ import java.util.stream.IntStream;
 final class RandomData {
   static final int DIMENSION = 8;
 
+  // Stop words, case, white space at an end and the empty string each trip some server's index.
   private static final List<Object> WORDS =
-      List.of("red", "Red", "red wine", "green", "blue_sky", "7");
-  private static final List<Object> NUMBERS = List.of(-2L, 0L, 1L, 1.0, 1.5, -0.25, 2L, 3.0, 7L);
+      List.of("red", "Red", "red wine", "green", "blue_sky", "7", "it", "no", " red", "");
+
+  // Three of the doubles need all 17 digits, and two of those are neighbours.
+  private static final List<Object> REALS =
+      List.of(
+          -2.0,
+          -0.25,
+          0.0,
+          0.3,
+          0.1 + 0.2,
+          1.0,
+          1.5,
+          2.5,
+          3.0,
+          0.21291890726713458,
+          Math.nextDown(0.21291890726713458));
+  private static final List<Object> WHOLES = List.of(-2L, -1L, 0L, 1L, 2L, 3L, 1L << 40);
 
   private final Random random;
   private final Capabilities capabilities;
@@ -42,8 +58,9 @@ final class RandomData {
   VectorRecord record(String id) {
     Map<String, Object> metadata = new HashMap<>();
     metadata.put("word", pick(WORDS));
-    metadata.put("whole", (long) random.nextInt(-2, 4));
-    metadata.put("real", random.nextInt(-4, 8) / 2.0);
+    metadata.put("whole", pick(WHOLES));
+    metadata.put("real", pick(REALS));
+    metadata.put("number", number());
     metadata.put("flag", random.nextBoolean());
     if (capabilities.supports(Capability.MIXED_FIELD_TYPES)) {
       metadata.put("mixed", anyValue());
@@ -67,7 +84,7 @@ final class RandomData {
   }
 
   private Filter comparison(boolean negated) {
-    List<String> fields = new ArrayList<>(List.of("word", "whole", "real", "flag"));
+    List<String> fields = new ArrayList<>(List.of("word", "whole", "real", "number", "flag"));
     if (capabilities.supports(Capability.MIXED_FIELD_TYPES)) {
       fields.add("mixed");
     }
@@ -75,7 +92,7 @@ final class RandomData {
       fields.add("tags");
     }
     String field = pick(fields);
-    Object value = operand(field);
+    Object value = random.nextInt(8) == 0 ? anyValue() : operand(field);
     boolean ordered =
         value instanceof Number
             || (value instanceof String && capabilities.supports(Capability.STRING_RANGES));
@@ -97,8 +114,12 @@ final class RandomData {
       case "word", "tags" -> pick(WORDS);
       case "flag" -> random.nextBoolean();
       case "mixed" -> anyValue();
-      default -> pick(NUMBERS);
+      default -> number();
     };
+  }
+
+  private Object number() {
+    return pick(random.nextBoolean() ? WHOLES : REALS);
   }
 
   private Object anyValue() {
