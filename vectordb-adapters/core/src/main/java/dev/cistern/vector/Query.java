@@ -59,6 +59,11 @@ public final class Query {
     return new Query(vector, limit, filter, minScore, vectors);
   }
 
+  /** Returns the length of the vector. */
+  public int dimension() {
+    return vector.length;
+  }
+
   /** Returns a copy of the vector. */
   public float[] vector() {
     return vector.clone();

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.gson.JsonParser;
 import dev.cistern.vector.CollectionInfo;
-import dev.cistern.vector.CollectionNotFoundException;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Match;
@@ -243,7 +242,7 @@ class ChromaServerQuirksTest {
   }
 
   @Test
-  void aHandleFollowsItsNameToALikeCollectionOnly() {
+  void aHandleFollowsItsName() {
     VectorCollection docs = filledWith(numbered(3));
     store.dropCollection(name);
     filledWith(numbered(1));
@@ -251,9 +250,8 @@ class ChromaServerQuirksTest {
 
     store.dropCollection(name);
     store.createCollection(name, 2, Metric.COSINE);
-    assertThatThrownBy(docs::count)
-        .isInstanceOf(CollectionNotFoundException.class)
-        .hasMessageContaining("open it again");
+    assertThat(docs.count()).isZero();
+    assertThat(docs.info().metric()).isEqualTo(Metric.COSINE);
   }
 
   @Test

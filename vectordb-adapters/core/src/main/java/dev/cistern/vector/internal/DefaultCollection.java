@@ -2,7 +2,6 @@ package dev.cistern.vector.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.Filter;
@@ -15,12 +14,11 @@ import dev.cistern.vector.RawResponse;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.Visibility;
+import dev.cistern.vector.internal.OpenCollection.Snapshot;
 import dev.cistern.vector.spi.Backend;
-import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Row;
-import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Traits;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,52 +29,52 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace of a collection on one backend. */
 final class DefaultCollection implements VectorCollection {
-  private static final int ASSUMED_DIMENSION = 1536;
   private static final int PARAMETER_NAME_BYTES = 5;
 
   private final Client client;
-  private final BackendCollection collection;
-  private final Mapping mapping;
-  private final Scope scope;
-  private final Searches searches;
+  private final OpenCollection open;
+  private final @Nullable String namespace;
+  private final boolean immediate;
+  private final Searches searches = new Searches();
+  private volatile View latest;
 
   private DefaultCollection(
-      Client client, BackendCollection collection, Mapping mapping, boolean immediate) {
+      Client client, OpenCollection open, @Nullable String namespace, boolean immediate) {
     this.client = client;
-    this.collection = collection;
-    this.mapping = mapping;
-    this.scope = mapping.scope(immediate);
-    this.searches = new Searches(collection, mapping, scope);
+    this.open = open;
+    this.namespace = namespace;
+    this.immediate = immediate;
+    this.latest = View.of(open.latest(), backend().capabilities(), namespace, immediate);
   }
 
-  static VectorCollection of(Client client, BackendCollection collection) {
-    Capabilities capabilities = client.settings().backend().capabilities();
-    Mapping mapping = new Mapping(collection, collection.traits(), capabilities, null);
-    return new DefaultCollection(client, collection, mapping, true);
+  static VectorCollection of(Client client, OpenCollection open) {
+    return new DefaultCollection(client, open, null, true);
   }
 
   @Override
   public CollectionInfo info() {
-    return collection.info();
+    return open.latest().collection().info();
   }
 
   @Override
   public Optional<String> namespace() {
-    return mapping.namespace();
+    return Optional.ofNullable(namespace);
   }
 
   @Override
   public VectorCollection namespace(String name) {
     try {
-      return new DefaultCollection(
-          client, collection, mapping.inNamespace(name), scope.immediate());
+      return new DefaultCollection(client, open, requireNonNull(name, "name"), immediate);
     } catch (BackendException e) {
       throw Failures.translate(backend().name(), Operation.DESCRIBE_COLLECTION, name(), e);
     }
@@ -84,47 +82,54 @@ final class DefaultCollection implements VectorCollection {
 
   @Override
   public VectorCollection withVisibility(Visibility visibility) {
-    boolean immediate = requireNonNull(visibility, "visibility") == Visibility.IMMEDIATE;
-    return new DefaultCollection(client, collection, mapping, immediate);
+    return new DefaultCollection(
+        client, open, namespace, requireNonNull(visibility, "visibility") == Visibility.IMMEDIATE);
   }
 
   @Override
   public void upsert(Collection<VectorRecord> records) {
-    client.run(upsertTask(records, scope));
+    client.run(upsertTask(records, immediate));
   }
 
   @Override
   public CompletableFuture<Void> upsertAsync(Collection<VectorRecord> records) {
-    return client.submit(upsertTask(records, scope));
+    return client.submit(upsertTask(records, immediate));
   }
 
   /** Refuses the records that an upsert would refuse without asking the server. */
   void check(List<VectorRecord> records) {
     try {
-      records.forEach(mapping::store);
+      records.forEach(view(open.latest()).mapping()::store);
     } catch (BackendException e) {
       throw Failures.translate(backend().name(), Operation.UPSERT, name(), e);
     }
   }
 
-  private Task<Void> upsertTask(Collection<VectorRecord> records, Scope target) {
+  private Task<Void> upsertTask(Collection<VectorRecord> records, boolean visible) {
     List<VectorRecord> copy = List.copyOf(records);
-    return Task.of(
+    return command(
         Operation.UPSERT,
-        name(),
-        call -> new Upsert(backend().name(), collection, mapping, target, copy).run(call));
+        call -> copy.isEmpty() ? open.latest() : fitting(call, copy.get(0).dimension()),
+        (call, view) -> {
+          Mapping mapping = view.mapping();
+          new Upsert(backend().name(), view.collection(), mapping, mapping.scope(visible), copy)
+              .run(call);
+        });
   }
 
   @Override
   public long load(Iterator<VectorRecord> records, Consumer<LoadProgress> progress) {
-    boolean flushes = scope.immediate() && mapping.traits().flushes();
-    Scope target = flushes ? mapping.scope(false) : scope;
-    return new BulkLoad(chunk -> client.submit(upsertTask(chunk, target)), progress)
+    boolean flushes = immediate && open.latest().traits().flushes();
+    return new BulkLoad(chunk -> client.submit(upsertTask(chunk, immediate && !flushes)), progress)
         .run(
             records,
             () -> {
               if (flushes) {
-                client.run(Task.of(Operation.FLUSH, name(), call -> collection.flush(call, scope)));
+                client.run(
+                    command(
+                        Operation.FLUSH,
+                        open::recent,
+                        (call, view) -> view.collection().flush(call, view.scope())));
               }
             });
   }
@@ -141,21 +146,21 @@ final class DefaultCollection implements VectorCollection {
 
   private Task<List<VectorRecord>> fetchTask(Collection<String> ids) {
     List<String> copy = new ArrayList<>(ids);
-    return new Task<>(
+    return task(
         Operation.FETCH,
-        name(),
-        call -> {
-          List<String> stored = storedIds(copy);
+        open::recent,
+        (call, view) -> {
+          List<String> stored = view.storedIds(copy);
           List<List<String>> chunks =
               Chunks.of(
                   stored,
-                  pageSize(),
-                  mapping.traits().maxFetchIdBytes(),
+                  view.pageSize(),
+                  view.mapping().traits().maxFetchIdBytes(),
                   id -> PARAMETER_NAME_BYTES + Exchange.escape(id).length());
           Map<String, Row> rows = new HashMap<>();
-          call.inParallel(chunks, chunk -> collection.fetch(call, scope, chunk))
+          call.inParallel(chunks, chunk -> view.collection().fetch(call, view.scope(), chunk))
               .forEach(found -> found.forEach(row -> rows.put(row.id(), row)));
-          return records(stored.stream().map(rows::get).filter(Objects::nonNull));
+          return view.records(stored.stream().map(rows::get).filter(Objects::nonNull));
         });
   }
 
@@ -171,21 +176,22 @@ final class DefaultCollection implements VectorCollection {
 
   private Task<Void> deleteTask(Collection<String> ids) {
     List<String> copy = new ArrayList<>(ids);
-    Traits traits = mapping.traits();
-    return Task.of(
+    return command(
         Operation.DELETE,
-        name(),
-        call ->
-            call.inParallel(
-                Chunks.of(
-                    storedIds(copy),
-                    traits.maxIds(),
-                    traits.maxBatchBytes(),
-                    id -> 6L * id.length()),
-                chunk -> {
-                  collection.delete(call, scope, chunk);
-                  return chunk;
-                }));
+        open::recent,
+        (call, view) -> {
+          Traits traits = view.mapping().traits();
+          call.inParallel(
+              Chunks.of(
+                  view.storedIds(copy),
+                  traits.maxIds(),
+                  traits.maxBatchBytes(),
+                  id -> 6L * id.length()),
+              chunk -> {
+                view.collection().delete(call, view.scope(), chunk);
+                return chunk;
+              });
+        });
   }
 
   @Override
@@ -204,13 +210,13 @@ final class DefaultCollection implements VectorCollection {
         Operation.DELETE_WHERE,
         name(),
         call -> {
-          Filter normal = mapping.filter(filter);
+          Filter normal = view(open.latest()).mapping().filter(filter);
           if (normal.equals(Filter.ALL)) {
             throw BackendException.invalid(
                 "the filter matches every record; call deleteAll if that is meant");
           }
           if (!normal.equals(Filter.NONE)) {
-            collection.deleteWhere(call, scope, mapping.scoped(normal));
+            deleteMatching(call, normal);
           }
         });
   }
@@ -226,10 +232,14 @@ final class DefaultCollection implements VectorCollection {
   }
 
   private Task<Void> deleteAllTask() {
-    return Task.of(
-        Operation.DELETE_ALL,
-        name(),
-        call -> collection.deleteWhere(call, scope, mapping.scoped(Filter.ALL)));
+    return Task.of(Operation.DELETE_ALL, name(), call -> deleteMatching(call, Filter.ALL));
+  }
+
+  /** Under an old description a filter could match records that the user meant to keep. */
+  private void deleteMatching(Call call, Filter filter) {
+    View view = view(open.latest().traits().rereads() ? open.reread(call) : open.latest());
+    Mapping mapping = view.mapping();
+    view.collection().deleteWhere(call, view.scope(), mapping.scoped(mapping.filter(filter)));
   }
 
   @Override
@@ -244,12 +254,14 @@ final class DefaultCollection implements VectorCollection {
 
   private Task<Long> countTask(Filter filter) {
     requireNonNull(filter, "filter");
-    return new Task<>(
+    return task(
         Operation.COUNT,
-        name(),
-        call -> {
-          Filter scoped = scoped(filter, Capability.FILTERED_COUNT, "count");
-          return scoped.equals(Filter.NONE) ? 0 : collection.count(call, scope, scoped);
+        open::recent,
+        (call, view) -> {
+          Filter scoped = scoped(view, filter, Capability.FILTERED_COUNT, "count");
+          return scoped.equals(Filter.NONE)
+              ? 0
+              : view.collection().count(call, view.scope(), scoped);
         });
   }
 
@@ -275,18 +287,24 @@ final class DefaultCollection implements VectorCollection {
 
   private Task<List<Match>> searchTask(Query query) {
     requireNonNull(query, "query");
-    return new Task<>(Operation.SEARCH, name(), call -> searches.search(call, query));
+    return task(
+        Operation.SEARCH,
+        call -> fitting(call, query.dimension()),
+        (call, view) -> searches.search(call, view, query));
   }
 
   private Task<List<List<Match>>> batchSearchTask(List<Query> queries) {
     List<Query> copy = List.copyOf(queries);
-    return new Task<>(Operation.BATCH_SEARCH, name(), call -> searches.searchAll(call, copy));
+    return task(
+        Operation.BATCH_SEARCH,
+        call -> copy.isEmpty() ? open.latest() : fitting(call, copy.get(0).dimension()),
+        (call, view) -> searches.searchAll(call, view, copy));
   }
 
   @Override
   public Stream<VectorRecord> scan(Filter filter) {
     try {
-      return Pages.stream(new Scan(scoped(filter, Capability.FILTERED_SCAN, "scan")));
+      return Pages.stream(new Scan(filter));
     } catch (BackendException e) {
       throw Failures.translate(backend().name(), Operation.SCAN, name(), e);
     }
@@ -294,7 +312,7 @@ final class DefaultCollection implements VectorCollection {
 
   @Override
   public RawResponse request(RawRequest request) {
-    return client.run(DefaultStore.raw(collection.host().orElse(null), request));
+    return client.run(DefaultStore.raw(open.latest().collection().host().orElse(null), request));
   }
 
   @Override
@@ -306,7 +324,45 @@ final class DefaultCollection implements VectorCollection {
     return client.settings().backend();
   }
 
-  private Filter scoped(Filter filter, Capability needed, String verb) {
+  /** Returns a call that starts from the chosen snapshot, and is redone if that proves old. */
+  private <T extends @Nullable Object> Task<T> task(
+      Operation operation, Function<Call, Snapshot> start, BiFunction<Call, View, T> work) {
+    return new Task<>(
+        operation,
+        name(),
+        call -> open.run(call, start.apply(call), snapshot -> work.apply(call, view(snapshot))));
+  }
+
+  @SuppressWarnings("NullAway") // null is the only Void
+  private Task<Void> command(
+      Operation operation, Function<Call, Snapshot> start, BiConsumer<Call, View> work) {
+    return task(
+        operation,
+        start,
+        (call, view) -> {
+          work.accept(call, view);
+          return null;
+        });
+  }
+
+  /** A vector of another length may be meant for a collection that has taken this one's name. */
+  private Snapshot fitting(Call call, int dimension) {
+    return info().dimension().orElse(dimension) == dimension
+        ? open.recent(call)
+        : open.reread(call);
+  }
+
+  private View view(Snapshot snapshot) {
+    View view = latest;
+    if (view.collection() != snapshot.collection()) {
+      view = View.of(snapshot, backend().capabilities(), namespace, immediate);
+      latest = view;
+    }
+    return view;
+  }
+
+  private Filter scoped(View view, Filter filter, Capability needed, String verb) {
+    Mapping mapping = view.mapping();
     Filter normal = mapping.filter(filter);
     boolean trivial = normal.equals(Filter.ALL) || normal.equals(Filter.NONE);
     if (!trivial && !backend().capabilities().supports(needed)) {
@@ -315,46 +371,44 @@ final class DefaultCollection implements VectorCollection {
     return mapping.scoped(normal);
   }
 
-  private List<String> storedIds(List<String> ids) {
-    return ids.stream().map(Values::id).distinct().map(mapping::storedId).toList();
-  }
-
-  private List<VectorRecord> records(Stream<Row> rows) {
-    return rows.filter(mapping::owns).map(mapping::record).toList();
-  }
-
-  /** Returns how many whole records to ask for at once. */
-  private int pageSize() {
-    long fit =
-        Chunks.COMFORTABLE_BYTES / Chunks.vectorBytes(info().dimension().orElse(ASSUMED_DIMENSION));
-    return (int) Math.max(1, Math.min(fit, mapping.traits().maxIds()));
-  }
-
   private final class Scan implements Supplier<Optional<Iterator<VectorRecord>>> {
     private final Filter filter;
+    private @Nullable View view;
     private @Nullable Object cursor;
     private boolean ended;
 
     Scan(Filter filter) {
       this.filter = filter;
-      this.ended = filter.equals(Filter.NONE);
+      this.ended = scoped(view(open.latest())).equals(Filter.NONE);
     }
 
     @Override
     public Optional<Iterator<VectorRecord>> get() {
-      return ended
-          ? Optional.empty()
-          : Optional.of(client.run(new Task<>(Operation.SCAN, name(), this::nextPage)).iterator());
+      if (ended) {
+        return Optional.empty();
+      }
+      // A cursor means something only under the description that the scan began with.
+      View begun = view;
+      Task<List<VectorRecord>> page =
+          begun == null
+              ? task(Operation.SCAN, open::recent, this::nextPage)
+              : new Task<>(Operation.SCAN, name(), call -> nextPage(call, begun));
+      return Optional.of(client.run(page).iterator());
     }
 
-    private List<VectorRecord> nextPage(Call call) {
-      Page page = collection.scan(call, scope, filter, cursor, pageSize());
+    private Filter scoped(View view) {
+      return DefaultCollection.this.scoped(view, filter, Capability.FILTERED_SCAN, "scan");
+    }
+
+    private List<VectorRecord> nextPage(Call call, View view) {
+      Page page = view.collection().scan(call, view.scope(), scoped(view), cursor, view.pageSize());
       if (cursor != null && cursor.equals(page.next())) {
         throw BackendException.badResponse("the scan's cursor did not move");
       }
+      this.view = view;
       cursor = page.next();
       ended = cursor == null;
-      return records(page.rows().stream());
+      return view.records(page.rows().stream());
     }
   }
 }

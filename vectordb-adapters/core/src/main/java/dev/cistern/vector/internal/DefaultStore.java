@@ -18,6 +18,7 @@ import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStoreException;
 import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import java.time.Duration;
 import java.util.List;
@@ -70,7 +71,7 @@ public final class DefaultStore implements VectorStore {
             throw BackendException.invalid(
                 "the dimension must be from 1 to " + most + ", but is " + dimension);
           }
-          return DefaultCollection.of(client, backend.create(call, name, dimension, metric));
+          return handle(name, FieldNames.DEFAULT, backend.create(call, name, dimension, metric));
         });
   }
 
@@ -90,14 +91,17 @@ public final class DefaultStore implements VectorStore {
         Operation.DESCRIBE_COLLECTION,
         name,
         call ->
-            DefaultCollection.of(
-                client,
-                backend
-                    .open(call, name, fields)
-                    .orElseThrow(
-                        () ->
-                            new BackendException(
-                                BackendException.Kind.NOT_FOUND, "there is no such collection"))));
+            handle(
+                name,
+                fields,
+                backend.open(call, name, fields).orElseThrow(OpenCollection::notFound)));
+  }
+
+  private VectorCollection handle(String name, FieldNames fields, BackendCollection opened) {
+    return DefaultCollection.of(
+        client,
+        new OpenCollection(
+            opened, session -> backend.open(session, name, fields), System::nanoTime));
   }
 
   @Override

@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -65,10 +64,6 @@ final class Mapping {
 
   Traits traits() {
     return traits;
-  }
-
-  Optional<String> namespace() {
-    return Optional.ofNullable(namespace);
   }
 
   Scope scope(boolean immediate) {

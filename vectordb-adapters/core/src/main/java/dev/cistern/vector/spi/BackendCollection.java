@@ -29,6 +29,15 @@ public interface BackendCollection {
   /** Returns the description. Where it has a dimension, vectors are checked against it. */
   CollectionInfo info();
 
+  /**
+   * Returns a value that stays equal for as long as the name means the same collection with the
+   * same layout. After a call fails as {@code REJECTED}, {@code NOT_FOUND} or {@code BAD_RESPONSE},
+   * the core opens the collection again, and repeats the call if this has changed.
+   */
+  default Object description() {
+    return info();
+  }
+
   /** Returns how this collection stores things, and its limits. It is asked once. */
   Traits traits();
 

@@ -66,6 +66,11 @@ public final class Traits {
     return settings.flushes;
   }
 
+  /** Returns the value of {@link Builder#rereads}. */
+  public boolean rereads() {
+    return settings.rereads;
+  }
+
   /** Returns the count given to {@link Builder#batches}. */
   public int maxBatchRecords() {
     return settings.maxBatchRecords;
@@ -104,6 +109,7 @@ public final class Traits {
     private @Nullable String textField;
     private boolean numbersAsDoubles;
     private boolean flushes;
+    private boolean rereads = true;
     private int maxBatchRecords = 500;
     private long maxBatchBytes = 4L << 20;
     private long maxRecordBytes = 16L << 20;
@@ -156,6 +162,15 @@ public final class Traits {
     }
 
     /**
+     * Sets whether the collection is opened again every few seconds while in use, and before each
+     * delete by a filter, in case its name now means another. True by default.
+     */
+    public Builder rereads(boolean rereads) {
+      this.rereads = rereads;
+      return this;
+    }
+
+    /**
      * Sets where upsert batches are cut: 500 records and 4 MiB by default. The size counts the
      * records alone, and a larger record goes in a batch of its own.
      */
@@ -199,6 +214,7 @@ public final class Traits {
       copy.textField = textField;
       copy.numbersAsDoubles = numbersAsDoubles;
       copy.flushes = flushes;
+      copy.rereads = rereads;
       copy.maxBatchRecords = maxBatchRecords;
       copy.maxBatchBytes = maxBatchBytes;
       copy.maxRecordBytes = maxRecordBytes;

@@ -19,6 +19,7 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +51,11 @@ final class Index implements BackendCollection {
   @Override
   public CollectionInfo info() {
     return info;
+  }
+
+  @Override
+  public Object description() {
+    return Arrays.asList(info, layout.getClass(), layout.vectorField(), layout.writeAlias());
   }
 
   @Override

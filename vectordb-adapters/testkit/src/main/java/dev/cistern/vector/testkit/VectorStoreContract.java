@@ -149,6 +149,26 @@ public abstract class VectorStoreContract {
     eventually(() -> assertThat(store.describeCollection(docs.name())).isEmpty());
   }
 
+  /** An open collection follows its name to one with another dimension and metric. */
+  @Test
+  protected void followsACollectionThatIsMadeAgain() {
+    VectorCollection docs = newCollection(Metric.COSINE);
+    docs.upsert(data.records(1));
+    store.dropCollection(docs.name());
+    eventually(() -> assertThat(store.describeCollection(docs.name())).isEmpty());
+    VectorCollection again = store.createCollection(docs.name(), 2, Metric.EUCLIDEAN);
+    again.upsert(new VectorRecord("far", new float[] {3, 4}));
+
+    docs.upsert(new VectorRecord("near", new float[] {0, 1}));
+    eventually(
+        () -> {
+          List<Match> matches = docs.search(Query.nearest(new float[] {3, 1}, 2));
+          assertThat(matches).hasSize(2);
+          assertThat(matches).allSatisfy(it -> assertThat(it.score()).isCloseTo(-3, within(1e-3)));
+        });
+    assertThat(docs.info().metric()).isEqualTo(Metric.EUCLIDEAN);
+  }
+
   /** Nothing fails for want of records. */
   @Test
   protected void readsAnEmptyCollection() {
@@ -383,7 +403,7 @@ public abstract class VectorStoreContract {
     VectorCollection docs = newCollection(Metric.EUCLIDEAN);
     List<VectorRecord> records =
         IntStream.range(0, 1300)
-            .mapToObj(i -> new VectorRecord("r" + i, data.vector(), Map.of("n", i)))
+            .mapToObj(i -> new VectorRecord("r" + i, data.vector(), Map.of("n", i * 7 % 1300)))
             .toList();
     List<Long> progress = new ArrayList<>();
 
@@ -395,7 +415,19 @@ public abstract class VectorStoreContract {
         .isEqualTo(ids(records).stream().sorted().toList());
     assertThat(docs.fetch(ids(records))).isEqualTo(records);
     assertThat(docs.search(Query.nearest(data.vector(), 150))).hasSize(150);
-    docs.deleteWhere(Filter.gte("n", 2));
+    for (Filter most : List.of(Filter.gte("n", 100), Filter.lt("n", 1200), Filter.ne("n", 7))) {
+      List<String> matching = BruteForce.matching(records, most);
+      if (supports(Capability.FILTERED_SCAN)) {
+        assertThat(docs.scan(most).map(VectorRecord::id).sorted())
+            .as("scan %s", most)
+            .isEqualTo(matching.stream().sorted().toList());
+      }
+      if (supports(Capability.FILTERED_COUNT)) {
+        assertThat(docs.count(most)).as("count %s", most).isEqualTo(matching.size());
+      }
+    }
+
+    docs.deleteWhere(Filter.notIn("n", 0, 7));
     eventually(() -> assertThat(ids(docs.scan().toList())).containsExactlyInAnyOrder("r0", "r1"));
   }
 

@@ -56,6 +56,11 @@ final class ChromaCollection implements BackendCollection {
   }
 
   @Override
+  public Object description() {
+    return endpoint.description();
+  }
+
+  @Override
   public Traits traits() {
     return traits;
   }
