@@ -4,7 +4,7 @@ import dev.cistern.vector.qdrant.Qdrant;
 
 /** The Java clients of Qdrant. Cistern uses REST, and the other two gRPC. */
 final class QdrantDatabase implements Database {
-  private static final int BATCH = 250;
+  private static final int BATCH = 500;
 
   @Override
   public Client open(Library library, Endpoint endpoint) {

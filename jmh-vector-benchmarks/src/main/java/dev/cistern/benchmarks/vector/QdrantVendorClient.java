@@ -9,17 +9,15 @@ import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.qdrant.client.QdrantClient;
 import io.qdrant.client.QdrantGrpcClient;
-import io.qdrant.client.QueryFactory;
 import io.qdrant.client.ValueFactory;
 import io.qdrant.client.WithPayloadSelectorFactory;
 import io.qdrant.client.grpc.Common.PointId;
 import io.qdrant.client.grpc.JsonWithInt.Value;
 import io.qdrant.client.grpc.Points.DenseVector;
 import io.qdrant.client.grpc.Points.PointStruct;
-import io.qdrant.client.grpc.Points.QueryPoints;
 import io.qdrant.client.grpc.Points.ScoredPoint;
+import io.qdrant.client.grpc.Points.SearchPoints;
 import io.qdrant.client.grpc.Points.Vector;
-import io.qdrant.client.grpc.Points.VectorInput;
 import io.qdrant.client.grpc.Points.Vectors;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,16 +50,18 @@ final class QdrantVendorClient implements Client {
 
   @Override
   public List<Hit> search(float[] vector) {
-    QueryPoints query =
-        QueryPoints.newBuilder()
+    // The server answers this older call faster than the same search made as a query.
+    SearchPoints.Builder search =
+        SearchPoints.newBuilder()
             .setCollectionName(collection)
-            .setQuery(
-                QueryFactory.nearest(VectorInput.newBuilder().setDense(dense(vector)).build()))
             .setLimit(LIMIT)
-            .setWithPayload(WithPayloadSelectorFactory.enable(true))
-            .build();
+            .setWithPayload(WithPayloadSelectorFactory.enable(true));
+    for (float value : vector) {
+      search.addVector(value);
+    }
     List<Hit> hits = new ArrayList<>(LIMIT);
-    for (ScoredPoint point : requireNonNull(Futures.getUnchecked(client.queryAsync(query)))) {
+    for (ScoredPoint point :
+        requireNonNull(Futures.getUnchecked(client.searchAsync(search.build())))) {
       Map<String, Object> fields = new HashMap<>();
       point.getPayloadMap().forEach((name, value) -> fields.put(name, fromPayload(value)));
       String text = (String) fields.remove(Reserved.TEXT);

@@ -5,7 +5,7 @@ import dev.cistern.vector.weaviate.Weaviate;
 
 /** The Java clients of Weaviate. */
 final class WeaviateDatabase implements Database {
-  private static final int BATCH = 200;
+  private static final int BATCH = 500;
 
   @Override
   public Client open(Library library, Endpoint endpoint) {
