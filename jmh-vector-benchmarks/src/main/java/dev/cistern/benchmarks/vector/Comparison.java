@@ -15,8 +15,8 @@ final class Comparison {
   private static final int SEARCH_WARM_UPS = 5;
   private static final int SEARCH_ROUNDS = 7;
   private static final TimeValue ONE_INVOCATION = TimeValue.milliseconds(1);
-  private static final int LOAD_WARM_UPS = 1;
-  private static final int LOAD_ROUNDS = 4;
+  private static final int LOAD_WARM_UPS = 2;
+  private static final int LOAD_ROUNDS = 6;
 
   private final Jmh jmh;
   private final Server server;
