@@ -24,7 +24,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Translates between what users see of one namespace and what the backend stores. */
-final class Mapping {
+public final class Mapping {
   private static final int LONGEST_NAMESPACE = 255;
   private static final Filter DEFAULT_NAMESPACE = Filter.ne(Reserved.SCOPED, true);
 
@@ -86,7 +86,12 @@ final class Mapping {
     if (emulated != null) {
       return StoredIds.map(emulated, id);
     }
-    return traits.keepsId(id) && !StoredIds.looksMapped(id) ? id : StoredIds.map("", id);
+    return traits.keepsId(id) && !StoredIds.looksMapped(id) ? id : mappedId(id);
+  }
+
+  /** Returns the stored id of a record that is mapped, outside any emulated namespace. */
+  public static String mappedId(String id) {
+    return StoredIds.map("", id);
   }
 
   /** Returns a record as it is to be stored, or refuses it, naming it. */

@@ -1,5 +1,6 @@
 package dev.cistern.vector.spi;
 
+import dev.cistern.vector.internal.Mapping;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,14 @@ public final class Traits {
   /** Returns whether an id is a UUID in the one spelling that backends return: lower case. */
   public static boolean isCanonicalUuid(String id) {
     return id.length() == 36 && UUID_FORM.matcher(id).matches();
+  }
+
+  /**
+   * Returns what an id becomes when it is not kept, outside any emulated namespace. An adapter that
+   * comes to keep more ids needs this to find the records that were stored before.
+   */
+  public static String mappedId(String id) {
+    return Mapping.mappedId(id);
   }
 
   /** Returns whether the backend keeps this id byte for byte. */
