@@ -1,5 +1,8 @@
 package dev.cistern.vector.milvus;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.containing;
+import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
+import static com.github.tomakehurst.wiremock.client.WireMock.post;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -163,6 +166,32 @@ class MilvusExistingDataTest extends MilvusFixture {
     reply("indexes/describe", rows("{'fieldName':'image','indexName':'i','metricType':'IP'}"));
     assertThat(store.collection("docs", FieldNames.DEFAULT.withVector("image")).info().metric())
         .isEqualTo(Metric.DOT_PRODUCT);
+  }
+
+  @Test
+  void followsAnAliasToACollectionWithOtherFields() {
+    VectorCollection docs = own();
+    describe("COSINE", QUICK, "'enableDynamicField':true");
+    reply("entities/query", rows("{'count(*)':3}"));
+    MOCK.stubFor(
+        post(BASE + "entities/query")
+            .withRequestBody(containing("metadata"))
+            .willReturn(okJson("{\"code\":1100,\"message\":\"field metadata not exist\"}")));
+
+    assertThat(docs.count(Filter.gt("n", 1))).isEqualTo(3);
+    assertThat(last("entities/query").get("filter").getAsString()).isEqualTo("$meta[\"n\"] > 1");
+  }
+
+  @Test
+  void aDeleteByFilterGoesByTheFieldsAsTheyAreNow() {
+    VectorCollection docs = open("L2", QUICK, false);
+    describe("L2", DECLARED, "'autoId':false");
+    reply("entities/delete", DONE);
+
+    docs.deleteWhere(Filter.ne("body", "keep"));
+
+    assertThat(last("entities/delete").get("filter").getAsString())
+        .isEqualTo("not (body == \"keep\")");
   }
 
   @Test

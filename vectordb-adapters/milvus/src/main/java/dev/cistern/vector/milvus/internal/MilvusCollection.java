@@ -53,6 +53,11 @@ final class MilvusCollection implements BackendCollection {
   }
 
   @Override
+  public Object description() {
+    return List.of(info, layout);
+  }
+
+  @Override
   public Traits traits() {
     Traits.Builder traits =
         Traits.builder()
