@@ -3,6 +3,7 @@ package dev.cistern.vector.pinecone;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cistern.vector.VectorStoreBuilder;
+import dev.cistern.vector.pinecone.internal.Options;
 import dev.cistern.vector.pinecone.internal.PineconeBackend;
 import dev.cistern.vector.spi.Backend;
 import java.util.Locale;
@@ -36,20 +37,32 @@ public final class Pinecone {
       return option("region", region);
     }
 
-    /**
-     * Sets the version of the API to ask for. The adapter is written for the default, {@code
-     * 2026-04}; from 2026-07 on, indexes are created in a way that it does not know.
-     */
+    /** Sets the version of the API to ask for. {@code 2026-07} by default. */
     public Builder apiVersion(String apiVersion) {
       return option("apiVersion", apiVersion);
     }
 
+    /**
+     * Sets whether to reach indexes only through the project's private endpoint. By default an
+     * index's private host is used only if its public one turns the store away.
+     */
+    public Builder privateEndpoint(boolean privateEndpoint) {
+      return option("privateEndpoint", Boolean.toString(privateEndpoint));
+    }
+
     @Override
     protected Backend backend(Map<String, String> options) {
+      String privateEndpoint = take(options, "privateEndpoint", "false");
+      if (!privateEndpoint.equals("true") && !privateEndpoint.equals("false")) {
+        throw new IllegalArgumentException("privateEndpoint must be true or false");
+      }
       return new PineconeBackend(
-          take(options, "apiVersion", "2026-04"),
-          take(options, "cloud", "aws"),
-          take(options, "region", "us-east-1"));
+          new Options(
+              take(options, "apiVersion", "2026-07"),
+              take(options, "cloud", "aws"),
+              take(options, "region", "us-east-1"),
+              privateEndpoint.equals("true")),
+          System::nanoTime);
     }
 
     private static String take(Map<String, String> options, String name, String otherwise) {

@@ -56,7 +56,12 @@ abstract class MockedPinecone {
     }
   }
 
+  /** Asks for the version of the API whose description the mock validates against. */
   static Pinecone.Builder builder() {
+    return builderWithDefaultVersion().apiVersion("2026-04");
+  }
+
+  static Pinecone.Builder builderWithDefaultVersion() {
     return Pinecone.builder(MOCK.url()).apiKey("s3cret").retryDelay(Duration.ofMillis(1));
   }
 

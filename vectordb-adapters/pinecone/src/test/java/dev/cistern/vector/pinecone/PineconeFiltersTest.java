@@ -1,5 +1,6 @@
 package dev.cistern.vector.pinecone;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.post;
 import static dev.cistern.vector.wiremock.Json.json;
 import static dev.cistern.vector.wiremock.Json.reply;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,12 +12,15 @@ import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PineconeFiltersTest extends MockedPinecone {
   private static final String DELETE = "/vectors/delete";
@@ -26,10 +30,6 @@ class PineconeFiltersTest extends MockedPinecone {
         arguments(Filter.eq("a", "it's \"C:\\x\"\n"), "{'a':{'$eq':'it\\'s \"C:\\\\x\"\\n'}}"),
         arguments(Filter.ne("a", true), orAbsent("'$ne':true")),
         arguments(Filter.notIn("a", "x", "y"), orAbsent("'$nin':['x','y']")),
-        arguments(Filter.not(Filter.gt("a", 1)), orAbsent("'$lte':1")),
-        arguments(Filter.not(Filter.gte("a", 1)), orAbsent("'$lt':1")),
-        arguments(Filter.not(Filter.lt("a", 1)), orAbsent("'$gte':1")),
-        arguments(Filter.not(Filter.lte("a", 1)), orAbsent("'$gt':1")),
         arguments(
             Filter.and(
                 Filter.gt("a", 1), Filter.gte("b", 2), Filter.lt("c", 2.5), Filter.lte("d", 4)),
@@ -101,5 +101,88 @@ class PineconeFiltersTest extends MockedPinecone {
     assertThatThrownBy(() -> docs.deleteWhere(Filter.ne("owner", "me")))
         .isInstanceOf(UnsupportedFeatureException.class);
     assertThat(bodies(DELETE)).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blue", ".."})
+  void fieldThatTheNamespaceIgnoresIsRefused(String name) {
+    VectorCollection docs = docs().namespace(name);
+    String described = "{'name':'" + name + "','schema':{'fields':{'genre':{'filterable':true}}}}";
+    stub("/namespaces/blue", reply(200, described));
+    stub("/namespaces", reply(200, "{'namespaces':[" + described + "]}"));
+    stub(DELETE, reply(200, "{}"));
+    Filter other = Filter.ne("owner", "me");
+
+    docs.deleteWhere(Filter.eq("genre", "drama"));
+    for (ThrowingCallable call :
+        List.<ThrowingCallable>of(
+            () -> docs.deleteWhere(other),
+            () -> docs.count(other),
+            () -> docs.scan(other).toList(),
+            () -> docs.search(Query.nearest(VECTOR, 1).where(other)))) {
+      assertThatThrownBy(call)
+          .isInstanceOf(UnsupportedFeatureException.class)
+          .hasMessageContainingAll("owner", "namespace can filter");
+    }
+    assertThat(bodies(DELETE)).hasSize(1);
+  }
+
+  @Test
+  void namespacesSchemaReplacesTheIndexs() {
+    VectorCollection docs =
+        docs("cosine", serverless(",'schema':{'fields':{'genre':{'filterable':true}}}"));
+    stub("/namespaces/own", reply(200, "{'schema':{'fields':{'owner':{'filterable':true}}}}"));
+    stub("/namespaces/plain", reply(200, "{}"));
+    stub(DELETE, reply(200, "{}"));
+
+    docs.namespace("own").deleteWhere(Filter.ne("owner", "me"));
+    assertThatThrownBy(() -> docs.namespace("plain").deleteWhere(Filter.ne("owner", "me")))
+        .hasMessageContaining("index can filter");
+    assertThat(bodies(DELETE)).hasSize(1);
+  }
+
+  @Test
+  void searchesRememberANamespacesSchemaButDeletesDoNot() {
+    VectorCollection blue = docs().namespace("blue");
+    Filter other = Filter.ne("owner", "me");
+    stub("/namespaces/blue", reply(200, "{}"));
+    stub("/query", reply(200, "{}"));
+    blue.search(Query.nearest(VECTOR, 1).where(other));
+    blue.search(Query.nearest(VECTOR, 1).where(other));
+    assertThat(requests("/namespaces/blue")).hasSize(1);
+
+    stub("/namespaces/blue", reply(200, "{'schema':{'fields':{'genre':{'filterable':true}}}}"));
+    assertThatThrownBy(() -> blue.deleteWhere(other))
+        .isInstanceOf(UnsupportedFeatureException.class);
+  }
+
+  static Stream<Arguments> negatedRanges() {
+    return Stream.of(
+        arguments(Filter.gt("a", 1), "'$lte':1"),
+        arguments(Filter.gte("a", 1), "'$lt':1"),
+        arguments(Filter.lt("a", 1), "'$gte':1"),
+        arguments(Filter.lte("a", 1), "'$gt':1"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("negatedRanges")
+  void podsTakeANegatedRangeOnlyWhileTheFieldHoldsOnlyNumbers(Filter range, String opposite) {
+    VectorCollection docs = docs("cosine", POD);
+    stub(DELETE, reply(200, "{}"));
+    AtomicInteger present = new AtomicInteger(5);
+    MOCK.answer(
+        post("/describe_index_stats"),
+        request -> {
+          int count = request.getBodyAsString().contains("$exists") ? present.get() : 5;
+          return reply(200, "{'namespaces':{'':{'vectorCount':" + count + "}}}");
+        });
+
+    docs.deleteWhere(Filter.not(range));
+    present.incrementAndGet();
+    assertThatThrownBy(() -> docs.deleteWhere(Filter.not(range)))
+        .isInstanceOf(UnsupportedFeatureException.class)
+        .hasMessageContaining("not numbers");
+
+    assertThat(bodies(DELETE)).containsExactly(json("{'filter':" + orAbsent(opposite) + "}"));
   }
 }

@@ -77,6 +77,7 @@ class PineconeIndexesTest extends MockedPinecone {
         arguments(401, "UNAUTHENTICATED", AuthenticationException.class),
         arguments(402, "PAYMENT_REQUIRED", RequestRejectedException.class),
         arguments(403, "FORBIDDEN", RequestRejectedException.class),
+        arguments(403, "QUOTA_EXCEEDED", RequestRejectedException.class),
         arguments(404, "NOT_FOUND", RequestRejectedException.class),
         arguments(409, "ALREADY_EXISTS", CollectionExistsException.class),
         arguments(500, "UNKNOWN", StoreUnavailableException.class));

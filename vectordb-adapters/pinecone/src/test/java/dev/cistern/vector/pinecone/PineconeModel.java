@@ -40,6 +40,11 @@ final class PineconeModel {
     if (!indexes.containsKey(newest.path("name").asString(""))) {
       return dataError(404, 5, "Not Found");
     }
+    if (path.startsWith("/namespaces/")) {
+      return namespaces.containsKey(path.substring("/namespaces/".length()))
+          ? reply(200, "{}")
+          : dataError(404, 5, "Namespace not found");
+    }
     ObjectNode body =
         (ObjectNode) (request.getBodyAsString().isEmpty() ? json("{}") : json(request));
     for (String name : List.of("namespace", "limit", "paginationToken")) {
@@ -55,6 +60,19 @@ final class PineconeModel {
     }
     return reply(
         200, data(path, request, body, namespaces.getOrDefault(namespace, new TreeMap<>())));
+  }
+
+  /** Stores a record in the default namespace as another client would. */
+  synchronized void put(String record) {
+    ObjectNode parsed = (ObjectNode) json(record);
+    namespaces
+        .computeIfAbsent("__default__", unused -> new TreeMap<>())
+        .put(parsed.get("id").asString(), parsed);
+  }
+
+  /** Returns the stored ids of the default namespace. */
+  synchronized List<String> ids() {
+    return List.copyOf(namespaces.getOrDefault("__default__", new TreeMap<>()).keySet());
   }
 
   private ResponseDefinitionBuilder control(Request request, String name) {
@@ -109,7 +127,6 @@ final class PineconeModel {
           "{'vectors':"
               + byId(
                   request.queryParameter("ids").values().stream()
-                      .filter(id -> !id.contains(" "))
                       .flatMap(id -> Stream.ofNullable(records.get(id))))
               + "}";
       case "/vectors/list" ->

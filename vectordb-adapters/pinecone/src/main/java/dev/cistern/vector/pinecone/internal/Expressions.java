@@ -10,10 +10,13 @@ import java.util.Map;
 /**
  * Translates a filter in normal form to Pinecone's expressions, as maps and lists. Pinecone does
  * not say whether {@code $ne} and {@code $nin} match a record that lacks the field, so each
- * negation spells that case out.
+ * negation spells that case out. A negated range misses values that are not numbers, which {@link
+ * Selection} makes up for.
  */
-record Expressions(IndexModel index) {
+final class Expressions {
   private static final int LONGEST_LIST = 10_000;
+
+  private Expressions() {}
 
   /** Refuses a name that would be read as an operator. */
   static void checkName(String field) {
@@ -23,17 +26,21 @@ record Expressions(IndexModel index) {
     }
   }
 
-  Map<String, ?> of(Filter filter) {
+  static Map<String, ?> of(Filter filter) {
     if (filter instanceof Filter.And and) {
-      return join("$and", and.operands().stream().map(this::of).toList());
+      return join("$and", and.operands().stream().map(Expressions::of).toList());
     }
     if (filter instanceof Filter.Or or) {
-      return join("$or", or.operands().stream().map(this::of).toList());
+      return join("$or", or.operands().stream().map(Expressions::of).toList());
     }
     return filter instanceof Filter.Not not ? leaf(not.operand(), true) : leaf(filter, false);
   }
 
-  private Map<String, ?> leaf(Filter filter, boolean negated) {
+  static Map<String, ?> exists(String field, boolean exists) {
+    return test(field, "$exists", exists);
+  }
+
+  private static Map<String, ?> leaf(Filter filter, boolean negated) {
     if (filter instanceof Filter.Compare compare) {
       String field = compare.field();
       Map<String, ?> test = test(field, operator(compare.operator(), negated), compare.value());
@@ -58,18 +65,11 @@ record Expressions(IndexModel index) {
     };
   }
 
-  private Map<String, ?> orAbsent(String field, Map<String, ?> test) {
-    return join("$or", List.of(test, test(field, "$exists", false)));
+  private static Map<String, ?> orAbsent(String field, Map<String, ?> test) {
+    return join("$or", List.of(test, exists(field, false)));
   }
 
-  private Map<String, ?> test(String field, String operator, Object value) {
-    checkName(field);
-    if (!index.indexes(field)) { // it would look absent, and a negation could delete every record
-      throw BackendException.unsupported(
-          "field "
-              + new JsonPrimitive(field)
-              + " is not among those that this index can filter on");
-    }
+  private static Map<String, ?> test(String field, String operator, Object value) {
     return Map.of(field, Map.of(operator, value));
   }
 

@@ -8,12 +8,27 @@ import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Session;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The control plane's description of an index. */
+/**
+ * The control plane's description of an index. Up to API version 2026-04 it has a {@code
+ * dimension}, a {@code metric} and a {@code spec}; since 2026-07, a {@code schema} of fields and a
+ * {@code deployment}.
+ */
 record IndexModel(String name, String host, JsonObject json) {
+  private static final String FIRST_VERSION_WITH_SCHEMA = "2026-07";
+
+  /** Under any other name, the vector would make it an index of documents, with other routes. */
+  private static final String VECTOR_FIELD = "_values";
+
   static IndexModel read(JsonIn in) {
     JsonObject json = in.tree().getAsJsonObject();
     if (!(json.get("name") instanceof JsonPrimitive name
@@ -23,24 +38,44 @@ record IndexModel(String name, String host, JsonObject json) {
     return new IndexModel(name.getAsString(), host.getAsString(), json);
   }
 
-  static String nameOf(Metric metric) {
-    return switch (metric) {
-      case COSINE -> "cosine";
-      case DOT_PRODUCT -> "dotproduct";
-      case EUCLIDEAN -> "euclidean";
-    };
+  /** Asks the control plane. Empty if there is no such index. */
+  static Optional<IndexModel> find(Session session, String name) {
+    return session.sendIfFound(Request.get("indexes", name), IndexModel::read);
+  }
+
+  /** Returns the body of the request that creates a serverless index. */
+  static Map<String, ?> definition(Options options, String name, int dimension, Metric metric) {
+    if (options.apiVersion().compareTo(FIRST_VERSION_WITH_SCHEMA) < 0) {
+      Map<String, ?> spec =
+          Map.of("serverless", Map.of("cloud", options.cloud(), "region", options.region()));
+      return Map.of("name", name, "dimension", dimension, "metric", nameOf(metric), "spec", spec);
+    }
+    Map<String, ?> vector =
+        Map.of("type", "dense_vector", "dimension", dimension, "metric", nameOf(metric));
+    Map<String, ?> schema = Map.of("fields", Map.of(VECTOR_FIELD, vector));
+    Map<String, ?> deployment =
+        Map.of("deployment_type", "managed", "cloud", options.cloud(), "region", options.region());
+    return Map.of("name", name, "schema", schema, "deployment", deployment);
   }
 
   CollectionInfo info() {
-    if (!(at("dimension") instanceof JsonPrimitive dimension)) {
+    JsonObject vector = vector();
+    if (!(vector.get("dimension") instanceof JsonPrimitive dimension)) {
       throw BackendException.unsupported("it is not an index of dense vectors");
     }
     for (Metric metric : Metric.values()) {
-      if (new JsonPrimitive(nameOf(metric)).equals(at("metric"))) {
+      if (new JsonPrimitive(nameOf(metric)).equals(vector.get("metric"))) {
         return new CollectionInfo(name, OptionalInt.of(dimension.getAsInt()), metric);
       }
     }
-    throw BackendException.unsupported("no Metric stands for its metric, " + at("metric"));
+    throw BackendException.unsupported("no Metric stands for its metric, " + vector.get("metric"));
+  }
+
+  /** Returns the host behind the project's private endpoint, if it has one. */
+  Optional<String> privateHost() {
+    return Optional.ofNullable(at("private_host"))
+        .map(JsonElement::getAsString)
+        .filter(found -> !found.isEmpty());
   }
 
   boolean isInitializing() {
@@ -52,20 +87,64 @@ record IndexModel(String name, String host, JsonObject json) {
   }
 
   boolean isPodBased() {
-    return at("spec", "pod") != null;
+    return at("spec", "pod") != null
+        || new JsonPrimitive("pod").equals(at("deployment", "deployment_type"));
   }
 
-  /** Returns whether filters can see a field. An index may be set to index only some. */
-  boolean indexes(String field) {
+  /** Returns the only fields that filters can see, or nothing if they see all. */
+  Optional<Set<String>> filterableFields() {
     if (at("spec", "pod", "metadata_config", "indexed") instanceof JsonArray indexed) {
-      return indexed.contains(new JsonPrimitive(field));
+      return Optional.of(
+          indexed.asList().stream().map(JsonElement::getAsString).collect(Collectors.toSet()));
     }
     for (String deployment : List.of("serverless", "byoc")) {
-      if (at("spec", deployment, "schema", "fields") instanceof JsonObject indexed) {
-        return indexed.has(field);
+      if (at("spec", deployment, "schema", "fields") instanceof JsonObject fields) {
+        return Optional.of(filterableAmong(fields));
       }
     }
-    return true;
+    // This schema always lists the vectors, and metadata only where its indexing is limited.
+    return at("schema", "fields") instanceof JsonObject fields
+            && fields.asMap().values().stream().anyMatch(f -> f.getAsJsonObject().has("filterable"))
+        ? Optional.of(filterableAmong(fields))
+        : Optional.empty();
+  }
+
+  /** Reads the fields of a schema, which has one form for an index and for a namespace. */
+  static Set<String> filterableAmong(JsonObject fields) {
+    return fields.keySet().stream()
+        .filter(
+            field ->
+                new JsonPrimitive(true).equals(fields.getAsJsonObject(field).get("filterable")))
+        .collect(Collectors.toSet());
+  }
+
+  /** Returns the object that has the vector's dimension and metric, if there is a dense one. */
+  private JsonObject vector() {
+    if (!(at("schema", "fields") instanceof JsonObject fields)) {
+      return json;
+    }
+    if (fields.get(VECTOR_FIELD) instanceof JsonObject dense) {
+      return dense;
+    }
+    for (JsonElement field : fields.asMap().values()) {
+      // An index with an embedding model of Pinecone's takes vectors as well as text.
+      if (new JsonPrimitive("semantic_text").equals(field.getAsJsonObject().get("type"))) {
+        return field.getAsJsonObject();
+      }
+    }
+    if (fields.get("_sparse_values") instanceof JsonObject sparse) {
+      return sparse;
+    }
+    throw BackendException.unsupported(
+        "it is an index of documents, which Pinecone's API for vectors does not serve");
+  }
+
+  static String nameOf(Metric metric) {
+    return switch (metric) {
+      case COSINE -> "cosine";
+      case DOT_PRODUCT -> "dotproduct";
+      case EUCLIDEAN -> "euclidean";
+    };
   }
 
   private boolean isIn(String state) {
@@ -74,8 +153,8 @@ record IndexModel(String name, String host, JsonObject json) {
 
   private @Nullable JsonElement at(String... path) {
     JsonElement element = json;
-    for (String name : path) {
-      element = element instanceof JsonObject object ? object.get(name) : null;
+    for (String member : path) {
+      element = element instanceof JsonObject object ? object.get(member) : null;
     }
     return element == null || element.isJsonNull() ? null : element;
   }

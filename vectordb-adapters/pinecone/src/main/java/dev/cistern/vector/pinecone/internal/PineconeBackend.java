@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,10 @@ public final class PineconeBackend implements Backend {
 
   private static final Pattern INDEX_NAME = Pattern.compile("[a-z0-9]([a-z0-9-]{0,43}[a-z0-9])?");
   private static final Pattern TOO_LARGE =
-      Pattern.compile("message length too large|Request size .* exceeds");
+      Pattern.compile(
+          "message length too large|message larger than max|(Request|Response) size .* exceeds");
+  private static final Pattern QUOTA =
+      Pattern.compile("current month|reached the max [\\w -]+ allowed");
   private static final Duration FIRST_POLL = Duration.ofMillis(50);
   private static final Duration SLOWEST_POLL = Duration.ofSeconds(2);
 
@@ -45,29 +49,28 @@ public final class PineconeBackend implements Backend {
               Capability.FILTERED_COUNT,
               Capability.FILTERED_SCAN,
               Capability.UNNORMALISED_VECTORS,
+              Capability.MIXED_FIELD_TYPES,
               Capability.LIST_FILTERS,
               Capability.NEGATED_RANGES),
           20_000,
-          10_000,
+          Searches.MAX_RESULTS,
           List.of(
               "Searches are approximate.",
               "Writes become visible after a delay, and counts lag further.",
               "A count with a filter reads every match, which takes time and read units.",
-              "A negated range does not match a record whose field holds something other than a"
-                  + " number.",
-              "Metadata and text together have at most 40 KB, and a vector cannot be all zeros.",
-              "A record that another client stored under an id with a space or a control character"
-                  + " in it cannot be fetched, replaced or deleted by that id."));
+              "A negated range is checked on the client, which reads every record that the rest of"
+                  + " the filter matches.",
+              "Metadata and text together have at most 40 KB, and a vector cannot be all zeros."));
 
-  private final String apiVersion;
-  private final String cloud;
-  private final String region;
+  private final Options options;
+  private final LongSupplier ticker;
+  private final IndexHosts hosts;
 
-  /** Makes a backend that creates serverless indexes in the given cloud and region. */
-  public PineconeBackend(String apiVersion, String cloud, String region) {
-    this.apiVersion = apiVersion;
-    this.cloud = cloud;
-    this.region = region;
+  /** Makes the backend of one store, which tells the time in nanoseconds by the ticker. */
+  public PineconeBackend(Options options, LongSupplier ticker) {
+    this.ticker = ticker;
+    this.options = options;
+    this.hosts = new IndexHosts(options.privateEndpoint(), ticker);
   }
 
   @Override
@@ -82,7 +85,7 @@ public final class PineconeBackend implements Backend {
 
   @Override
   public void headers(@Nullable String apiKey, BiConsumer<String, String> header) {
-    header.accept("X-Pinecone-Api-Version", apiVersion);
+    header.accept("X-Pinecone-Api-Version", options.apiVersion());
     if (apiKey != null) {
       header.accept("Api-Key", apiKey);
     }
@@ -95,19 +98,22 @@ public final class PineconeBackend implements Backend {
 
   @Override
   public Request discoveredHostProbe() {
-    return Request.post("describe_index_stats").body(out -> out.value(Map.of()));
+    return DataPlane.statistics(Map.of());
   }
 
   @Override
   public BackendException classify(ErrorReply reply) {
     String message = reply.message();
+    if (TOO_LARGE.matcher(message).find()) {
+      return reply.as(Kind.TOO_LARGE);
+    }
+    // No back-off outlasts a quota, and no other key mends it.
+    boolean quota = hasCode(reply, "QUOTA_EXCEEDED") || QUOTA.matcher(message).find();
     return reply.as(
         switch (reply.status()) {
-          case 400 -> TOO_LARGE.matcher(message).find() ? Kind.TOO_LARGE : Kind.REJECTED;
-          // A full quota and deletion protection share their status with a key that lacks rights.
-          case 403 -> hasCode(reply, "FORBIDDEN") ? Kind.REJECTED : Kind.AUTHENTICATION;
-          // No back-off outlasts a monthly quota.
-          case 429 -> message.contains("current month") ? Kind.REJECTED : Kind.THROTTLED;
+          // FORBIDDEN stands for deletion protection, and for a project's limit of indexes.
+          case 403 -> quota || hasCode(reply, "FORBIDDEN") ? Kind.REJECTED : Kind.AUTHENTICATION;
+          case 429 -> quota ? Kind.REJECTED : Kind.THROTTLED;
           case 500 -> Kind.UNAVAILABLE; // Pinecone's own client retries these too
           default -> reply.kind();
         });
@@ -124,16 +130,7 @@ public final class PineconeBackend implements Backend {
       throw BackendException.invalid(
           "an index's name has 1 to 45 lower-case letters, digits or inner hyphens");
     }
-    Map<String, ?> index =
-        Map.of(
-            "name",
-            name,
-            "dimension",
-            dimension,
-            "metric",
-            IndexModel.nameOf(metric),
-            "spec",
-            Map.of("serverless", Map.of("cloud", cloud, "region", region)));
+    Map<String, ?> index = IndexModel.definition(options, name, dimension, metric);
     IndexModel created =
         session.send(
             Request.post("indexes").notRepeatable().body(out -> out.value(index)),
@@ -150,7 +147,7 @@ public final class PineconeBackend implements Backend {
     return find(session, name).flatMap(index -> openWhenReady(session, index, fields));
   }
 
-  private static Optional<BackendCollection> openWhenReady(
+  private Optional<BackendCollection> openWhenReady(
       Session session, IndexModel first, FieldNames fields) {
     return poll(session, first, IndexModel::isInitializing, "the index to be ready")
         .map(
@@ -158,7 +155,11 @@ public final class PineconeBackend implements Backend {
               if (index.hasFailed()) {
                 throw new BackendException(Kind.SERVER_ERROR, "the index failed to initialize");
               }
-              return new PineconeCollection(index, fields.text().orElse(Reserved.TEXT));
+              return new PineconeCollection(
+                  index,
+                  hosts.dataPlane(session, index),
+                  fields.text().orElse(Reserved.TEXT),
+                  ticker);
             });
   }
 
@@ -185,16 +186,14 @@ public final class PineconeBackend implements Backend {
         .ifPresent(
             index -> {
               session.sendIfFound(Request.delete("indexes", name), in -> true);
-              session.forgetHost(index.host());
+              hosts.forget(session, index);
               // The name stays taken until the index is gone.
               poll(session, index, found -> true, "the index to be gone");
             });
   }
 
   private static Optional<IndexModel> find(Session session, String name) {
-    return INDEX_NAME.matcher(name).matches()
-        ? session.sendIfFound(Request.get("indexes", name), IndexModel::read)
-        : Optional.empty();
+    return INDEX_NAME.matcher(name).matches() ? IndexModel.find(session, name) : Optional.empty();
   }
 
   /** Describes an index again and again until it is gone or no longer pending. */

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the data plane's replies, which leave out whatever is empty or zero. */
@@ -56,6 +57,21 @@ record Replies(Metric metric) {
     }
     in.endObject();
     return count;
+  }
+
+  /** Reads the metric from an index's statistics. */
+  static Optional<String> metricName(JsonIn in) throws IOException {
+    Optional<String> name = Optional.empty();
+    in.beginObject();
+    while (in.hasNext()) {
+      if (in.nextName().equals("metric") && in.peek() == JsonToken.STRING) {
+        name = Optional.of(in.nextString()).filter(found -> !found.isEmpty());
+      } else {
+        in.skipValue();
+      }
+    }
+    in.endObject();
+    return name;
   }
 
   private List<Row> rows(JsonIn in) throws IOException {
