@@ -3,7 +3,9 @@ package dev.cistern.vector.qdrant;
 import dev.cistern.vector.VectorStoreBuilder;
 import dev.cistern.vector.qdrant.internal.QdrantBackend;
 import dev.cistern.vector.spi.Backend;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** Connects to Qdrant 1.11 or newer over its REST API, which is usually on port 6333. */
 public final class Qdrant {
@@ -14,15 +16,54 @@ public final class Qdrant {
     return new Builder(urls);
   }
 
-  /** The settings of a Qdrant store, which are those that every adapter has. */
+  /** The common settings, and those of new collections. Unset ones are left to the server. */
   public static final class Builder extends VectorStoreBuilder<Builder> {
     private Builder(String... urls) {
       super(QdrantBackend.NAME, urls);
     }
 
+    /** Sets the shards of new collections, as the option {@code shards} does. */
+    public Builder shards(int shards) {
+      return option("shards", Integer.toString(shards));
+    }
+
+    /**
+     * Sets how many nodes hold each shard of new collections, as the option {@code
+     * replicationFactor} does. It takes 2 or more for a collection to outlive a node.
+     */
+    public Builder replicationFactor(int copies) {
+      return option("replicationFactor", Integer.toString(copies));
+    }
+
+    /**
+     * Sets how many copies must take a write to a new collection for it to succeed, as the option
+     * {@code writeConsistencyFactor} does.
+     */
+    public Builder writeConsistencyFactor(int copies) {
+      return option("writeConsistencyFactor", Integer.toString(copies));
+    }
+
     @Override
     protected Backend backend(Map<String, String> options) {
-      return new QdrantBackend();
+      Map<String, Integer> settings = new LinkedHashMap<>();
+      take(options, "shards").ifPresent(count -> settings.put("shard_number", count));
+      take(options, "replicationFactor")
+          .ifPresent(count -> settings.put("replication_factor", count));
+      take(options, "writeConsistencyFactor")
+          .ifPresent(count -> settings.put("write_consistency_factor", count));
+      return new QdrantBackend(settings);
+    }
+
+    private static OptionalInt take(Map<String, String> options, String name) {
+      String count = options.remove(name);
+      if (count == null) {
+        return OptionalInt.empty();
+      }
+      if (!count.matches("[1-9]\\d{0,3}")) {
+        throw new IllegalArgumentException(
+            name + " must be a whole number from 1 to 9999, but is " + count);
+      }
+      return OptionalInt.of(Integer.parseInt(count));
     }
   }
 }

@@ -1,11 +1,11 @@
 package dev.cistern.vector.qdrant;
 
-import static com.github.tomakehurst.wiremock.client.WireMock.deleteRequestedFor;
-import static com.github.tomakehurst.wiremock.client.WireMock.urlEqualTo;
 import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import dev.cistern.vector.BadResponseException;
 import dev.cistern.vector.CollectionExistsException;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.CollectionNotFoundException;
@@ -16,139 +16,174 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
+import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStores;
+import dev.cistern.vector.wiremock.RecordedServer;
+import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
-class QdrantCollectionsTest extends MockedQdrant {
-  @ParameterizedTest
-  @CsvSource({"COSINE,Cosine", "DOT_PRODUCT,Dot", "EUCLIDEAN,Euclid"})
-  void createsACollectionThatFiltersOnAnyFieldAndIndexesNamespaces(Metric metric, String distance) {
-    String vectors = "{'size':2,'distance':'" + distance + "'}";
-    stub("PUT", DOCS, result("true"));
-    stub("PUT", DOCS + "/index", result(COMPLETED));
-    stub("GET", DOCS, description(vectors, "null"));
+class QdrantCollectionsTest extends RecordedQdrant {
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
 
-    assertThat(store.createCollection("docs", 2, metric).info())
-        .isEqualTo(new CollectionInfo("docs", OptionalInt.of(2), metric));
+  QdrantCollectionsTest() {
+    super(SERVER);
+  }
 
-    assertThat(bodies(DOCS))
-        .containsExactly(
-            json(
-                "{'vectors':"
-                    + vectors
-                    + ",'strict_mode_config':"
-                    + "{'unindexed_filtering_retrieve':true,'unindexed_filtering_update':true}}"));
-    assertThat(bodies(DOCS + "/index"))
-        .containsExactly(
-            json("{'field_name':'cistern_ns','field_schema':{'type':'keyword','is_tenant':true}}"),
-            json("{'field_name':'cistern_scoped','field_schema':'bool'}"));
+  @Test
+  void createsACollectionThatFiltersOnAnyFieldAndIndexesNamespaces() {
+    assertThat(store.createCollection("docs", 2, Metric.DOT_PRODUCT).info())
+        .isEqualTo(new CollectionInfo("docs", OptionalInt.of(2), Metric.DOT_PRODUCT));
+
+    JsonNode made = description();
+    assertThat(made.at("/config/params/vectors")).isEqualTo(json("{'size':2,'distance':'Dot'}"));
+    assertThat(made.at("/config/strict_mode_config"))
+        .isEqualTo(json("{'unindexed_filtering_retrieve':true,'unindexed_filtering_update':true}"));
+    assertThat(made.at("/payload_schema/cistern_ns/params"))
+        .isEqualTo(json("{'type':'keyword','is_tenant':true}"));
+    assertThat(made.at("/payload_schema/cistern_scoped/data_type").asString()).isEqualTo("bool");
+  }
+
+  @Test
+  void aReplicatedCollectionHasItsWritesOrdered() {
+    String url =
+        "qdrant+" + SERVER.url() + "?shards=2&replicationFactor=3&writeConsistencyFactor=2";
+    try (VectorStore cluster = VectorStores.builder(url).apiKey(RecordedServer.KEY).build()) {
+      VectorCollection docs = cluster.createCollection("docs", 2, Metric.COSINE);
+      docs.upsert(numbered(2));
+      docs.delete("1");
+    }
+
+    JsonNode params = description().at("/config/params");
+    assertThat(Stream.of("shard_number", "replication_factor", "write_consistency_factor"))
+        .map(name -> params.get(name).asInt())
+        .containsExactly(2, 3, 2);
+    assertThat(List.of(requests(POINTS).get(0), requests(POINTS + "/delete").get(0)))
+        .map(request -> request.queryParameter("ordering").firstValue())
+        .containsOnly("medium");
+    assertThatThrownBy(() -> builder(SERVER.url()).replicationFactor(0).build())
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("replicationFactor");
   }
 
   @Test
   void takenAndIllegalNamesAreRefused() {
-    stub("PUT", DOCS, error(409, "Wrong input: Collection `docs` already exists!"));
-    assertThatThrownBy(() -> store.createCollection("docs", 2, Metric.COSINE))
-        .isInstanceOf(CollectionExistsException.class);
+    docs();
+    raw("POST", "/collections/aliases", "{'actions':[" + alias("docs") + "]}");
+
+    for (String taken : List.of("docs", "live")) {
+      assertThatThrownBy(() -> store.createCollection(taken, 2, Metric.COSINE))
+          .isInstanceOf(CollectionExistsException.class);
+    }
     assertThatThrownBy(() -> store.createCollection("a/b", 2, Metric.COSINE))
         .isInstanceOf(InvalidInputException.class);
   }
 
   @Test
-  void listsDescribesAndDropsWithNamesEscaped() {
-    String path = "/collections/50%25%20%231";
-    stub("GET", path, error(404, "Not found: Collection `50% #1` doesn't exist!"));
-    stub("DELETE", path, result("false"));
+  void namesAreEscaped() {
+    store.createCollection("50% #1+", 2, Metric.COSINE);
+    assertThat(store.listCollections()).containsExactly("50% #1+");
 
-    assertThat(store.listCollections()).containsExactly("docs");
-    assertThat(store.describeCollection("50% #1")).isEmpty();
-    assertThatThrownBy(() -> store.collection("50% #1"))
+    store.dropCollection("50% #1+");
+    assertThatThrownBy(() -> store.collection("50% #1+"))
         .isInstanceOf(CollectionNotFoundException.class);
-    store.dropCollection("50% #1");
-    assertThat(MOCK.requests(deleteRequestedFor(urlEqualTo(path)))).hasSize(1);
   }
 
   @Test
-  void urlFindsTheAdapterAndEachStoreKeepsItsOwnKey() {
-    try (VectorStore other = VectorStores.builder("qdrant+" + MOCK.url()).apiKey("other").build()) {
-      for (VectorStore caller : List.of(store, other, store)) {
-        MOCK.server().resetRequests();
-        caller.listCollections();
-        assertThat(requests("/collections"))
-            .extracting(request -> request.getHeader("api-key"))
-            .containsOnly(caller.equals(other) ? "other" : "s3cret");
-      }
-    }
+  void aSearchFollowsAnAliasToAnotherMetric() {
+    docs().upsert(numbered(3));
+    store.createCollection("next", 2, Metric.DOT_PRODUCT).upsert(numbered(3));
+    raw("POST", "/collections/aliases", "{'actions':[" + alias("docs") + "]}");
+    VectorCollection live = store.collection("live");
+    raw("POST", "/collections/aliases", "{'actions':[" + alias("next") + "]}");
+
+    assertThat(live.search(Query.nearest(VECTOR, 2)))
+        .extracting(Match::id, Match::score)
+        .containsExactly(tuple("2", 2.0), tuple("1", 1.0));
+    store.dropCollection("next");
   }
 
   @Test
   void usesTheNamedVectorAndTextOfAnotherClientsCollection() {
-    String vectors = "{'size':" + COSINE + ",'image':{'size':9,'distance':'Dot'}}";
-    assertThatThrownBy(() -> docs(vectors, "null")).hasMessageContaining("[size, image]");
+    raw("PUT", DOCS, "{'vectors':{'size':" + EUCLID + ",'image':{'size':1,'distance':'Dot'}}}");
+    raw(
+        "PUT",
+        POINTS + "?wait=true",
+        "{'points':[{'id':7,'vector':{'size':[1,0.5],'image':[3]},"
+            + "'payload':{'body':'hi','a':{'b':1},'c':null}}]}");
+    assertThatThrownBy(() -> store.collection("docs")).hasMessageContaining("[image, size]");
     VectorCollection docs =
         store.collection("docs", FieldNames.DEFAULT.withVector("size").withText("body"));
-    stub("PUT", POINTS, result(COMPLETED));
-    stub(
-        "POST",
-        POINTS + "/query",
-        result(
-            "{'points':[{'id':7,'version':1,'score':1,'payload':{'body':'hi','a':{'b':1},'c':null},"
-                + "'vector':{'words':{'indices':[1],'values':[2]},'size':[1,0.5]}}]}"));
 
-    docs.upsert(records("7"));
+    docs.upsert(numbered(1));
     Match match = docs.search(Query.nearest(VECTOR, 1).withVectors()).get(0);
 
-    assertThat(bodies(POINTS))
-        .containsExactly(json("{'points':[{'id':7,'vector':{'size':[1.0,0.5]}}]}"));
-    assertThat(bodies(POINTS + "/query"))
-        .containsExactly(
-            json(
-                "{'query':[1.0,0.5],'limit':1,'using':'size','with_payload':true,'with_vector':['size']}"));
     assertThat(match.text()).contains("hi");
     assertThat(match.vector()).contains(VECTOR);
     assertThat(match.metadata()).isEqualTo(Map.of("a", "{\"b\":1}"));
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "{'size':2,'distance':'Manhattan'}",
-        "{'size':2,'distance':'Dot','multivector_config':{'comparator':'max_sim'}}",
-        "{}"
-      })
-  void collectionsWithOtherMeaningsAreRefused(String vectors) {
-    assertThatThrownBy(() -> docs(vectors, "null")).isInstanceOf(UnsupportedFeatureException.class);
+    assertThat(docs.fetch(List.of("0"))).isEqualTo(numbered(1));
   }
 
   @Test
-  void strictModeSetsTheSizesOfBatchesAndPages() {
-    VectorCollection docs =
-        docs(COSINE, "{'enabled':true,'upsert_max_batchsize':2,'max_query_limit':7}");
-    stub("PUT", POINTS, result(COMPLETED));
-    stub("POST", POINTS + "/scroll", result("{'points':[],'next_page_offset':null}"));
-
-    docs.upsert(records("1", "2", "3"));
-
-    assertThat(bodies(POINTS))
-        .map(body -> body.get("points").size())
-        .containsExactlyInAnyOrder(2, 1);
-    assertThat(docs.scan()).isEmpty();
-    assertThat(bodies(POINTS + "/scroll").get(0).get("limit").asInt()).isEqualTo(7);
+  void collectionsWithOtherMeaningsAreRefused() {
+    for (String vectors :
+        List.of(
+            "{'size':2,'distance':'Manhattan'}",
+            "{'size':2,'distance':'Dot','multivector_config':{'comparator':'max_sim'}}",
+            "{}")) {
+      assertThatThrownBy(() -> docs("{'vectors':" + vectors + "}"))
+          .isInstanceOf(UnsupportedFeatureException.class);
+      store.dropCollection("docs");
+    }
   }
 
   @Test
-  void strictCollectionWithoutTheReservedIndexesWorksButHasNoNamespaces() {
-    VectorCollection docs = docs(COSINE, "{'enabled':true,'unindexed_filtering_retrieve':false}");
-    stub("POST", POINTS + "/count", result("{'count':3}"));
+  void aUint8CollectionTakesBytesOnly() {
+    VectorCollection docs = docs("{'vectors':{'size':2,'distance':'Dot','datatype':'uint8'}}");
+    VectorRecord bytes = new VectorRecord("1", new float[] {0, 255});
+    docs.upsert(bytes);
 
-    assertThat(docs.count()).isEqualTo(3);
-    assertThat(bodies(POINTS + "/count")).containsExactly(json("{'exact':true}"));
-    assertThatThrownBy(() -> docs.namespace("a")).isInstanceOf(UnsupportedFeatureException.class);
+    assertRefused(docs, "uint8", 0.3f, 1);
+    assertRefused(docs, "uint8", -1, 1);
+    assertRefused(docs, "uint8", 256, 1);
+    assertThat(docs.scan()).containsExactly(bytes);
+  }
+
+  @Test
+  void aFloat16CollectionRoundsButNeverToInfinityOrNothing() {
+    VectorCollection docs = docs("{'vectors':{'size':2,'distance':'Dot','datatype':'float16'}}");
+    docs.upsert(new VectorRecord("1", new float[] {0.3f, 65_519}));
+
+    assertRefused(docs, "float16", 1, -65_520);
+    assertRefused(docs, "float16", 1e-9f, 0);
+    assertThat(docs.fetch("1").orElseThrow().vector()).containsExactly(0.30004883f, 65_504);
+  }
+
+  @Test
+  void aScoreThatOverflowsIsNamed() {
+    VectorCollection docs = docs();
+    docs.upsert(new VectorRecord("1", new float[] {3e38f, 0}));
+
+    assertThatThrownBy(() -> docs.search(Query.nearest(VECTOR, 1)))
+        .isInstanceOf(BadResponseException.class)
+        .hasMessageContaining("overflowed");
+  }
+
+  private static void assertRefused(VectorCollection docs, String datatype, float... vector) {
+    assertThatThrownBy(() -> docs.upsert(new VectorRecord("1", vector)))
+        .isInstanceOf(UnsupportedFeatureException.class)
+        .hasMessageContaining(datatype);
+    assertThatThrownBy(() -> docs.search(Query.nearest(vector, 1)))
+        .isInstanceOf(UnsupportedFeatureException.class);
+  }
+
+  private static String alias(String collection) {
+    return "{'create_alias':{'alias_name':'live','collection_name':'" + collection + "'}}";
   }
 }

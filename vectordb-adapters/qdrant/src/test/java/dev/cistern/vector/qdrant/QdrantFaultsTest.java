@@ -1,155 +1,152 @@
 package dev.cistern.vector.qdrant;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.aResponse;
-import static com.github.tomakehurst.wiremock.client.WireMock.put;
+import static com.github.tomakehurst.wiremock.client.WireMock.any;
+import static com.github.tomakehurst.wiremock.client.WireMock.jsonResponse;
+import static com.github.tomakehurst.wiremock.client.WireMock.ok;
+import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
 import static com.github.tomakehurst.wiremock.client.WireMock.status;
 import static com.github.tomakehurst.wiremock.client.WireMock.urlPathEqualTo;
-import static dev.cistern.vector.wiremock.Json.reply;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import com.github.tomakehurst.wiremock.http.Fault;
 import com.github.tomakehurst.wiremock.stubbing.Scenario;
-import dev.cistern.vector.AuthenticationException;
 import dev.cistern.vector.BadResponseException;
-import dev.cistern.vector.CollectionNotFoundException;
-import dev.cistern.vector.PartialWriteException;
 import dev.cistern.vector.Query;
-import dev.cistern.vector.RequestRejectedException;
 import dev.cistern.vector.StoreTimeoutException;
-import dev.cistern.vector.StoreUnavailableException;
 import dev.cistern.vector.VectorCollection;
-import dev.cistern.vector.VectorRecord;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import dev.cistern.vector.VectorStore;
+import dev.cistern.vector.wiremock.RecordedServer;
+import dev.cistern.vector.wiremock.VendorApi;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
-class QdrantFaultsTest extends MockedQdrant {
-  static Stream<Arguments> statuses() {
-    return Stream.of(
-        arguments(400, RequestRejectedException.class, false),
-        arguments(403, AuthenticationException.class, false),
-        arguments(404, CollectionNotFoundException.class, false),
-        arguments(408, StoreTimeoutException.class, true),
-        arguments(422, RequestRejectedException.class, false),
-        arguments(429, StoreUnavailableException.class, true),
-        arguments(500, StoreUnavailableException.class, false),
-        arguments(503, StoreUnavailableException.class, true),
-        arguments(507, RequestRejectedException.class, false));
+/** Failures that a recording cannot time. The error bodies were captured from Qdrant 1.18.3. */
+class QdrantFaultsTest extends RecordedQdrant {
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+
+  private static final String REPLICA_DOWN =
+      "Service internal error: 1 out of 3 shards failed to apply operation. First error captured:"
+          + " Service internal error: Tonic status error: code: 'Unknown error', message:"
+          + " \\\"transport error\\\", source: tonic::transport::Error(Transport, hyper::Error(Io,"
+          + " Kind(ConnectionReset)))";
+  private static final String READ_TIMED_OUT =
+      "Service internal error: 1 of 1 read operations failed:\\n  Timeout error: Operation 'count'"
+          + " timed out after 1s";
+  private static final String RATE_LIMITED =
+      "Rate limiting exceeded: Write rate limit exceeded: Operation requires 1 tokens but only 0.7"
+          + " were available. Retry after 1s";
+  private static final String NOT_YET_APPLIED =
+      "{\"result\":{\"operation_id\":2,\"status\":\"wait_timeout\"},\"status\":\"ok\",\"time\":1.001475189}";
+
+  QdrantFaultsTest() {
+    super(SERVER);
   }
 
-  @ParameterizedTest
-  @MethodSource("statuses")
-  void errorsAreTypedAndCarryTheServersMessage(int status, Class<?> type, boolean retried) {
+  @Test
+  void aWriteIsRepeatedAfterAReplicaOrAConnectionFails() {
     VectorCollection docs = docs();
-    stub("POST", POINTS + "/count", error(status, "the reason"));
+    answerFirst(POINTS, error(500, REPLICA_DOWN), aResponse().withFault(Fault.EMPTY_RESPONSE));
+
+    docs.upsert(numbered(2));
+
+    assertThat(bodies(POINTS)).hasSize(3).containsOnly(bodies(POINTS).get(0));
+    assertThat(docs.count()).isEqualTo(2);
+  }
+
+  @Test
+  void aReadThatTheServerGaveUpOnIsATimeout() {
+    VectorCollection docs = docs();
+    answerAlways(POINTS + "/count", error(500, READ_TIMED_OUT));
 
     assertThatThrownBy(docs::count)
-        .isInstanceOf(type)
-        .hasMessageContainingAll("qdrant", "docs", "the reason", "" + status);
-    assertThat(requests(POINTS + "/count").size() > 1).isEqualTo(retried);
-  }
-
-  @Test
-  void wrongKeyFailsAtOnceWithThePlainTextReason() {
-    MOCK.allowUndescribedReplies();
-    stub("GET", "/collections", status(401).withBody("Invalid API key or JWT"));
-
-    assertThatThrownBy(store::listCollections)
-        .isInstanceOf(AuthenticationException.class)
-        .hasMessageContaining("Invalid API key")
-        .hasMessageNotContaining("s3cret");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"wait_timeout", "acknowledged"})
-  void writeThatWasNotAppliedIsAFailureInSpiteOfStatus200(String status) {
-    VectorCollection docs = docs();
-    stub("PUT", POINTS, result("{'operation_id':1,'status':'" + status + "'}"));
-
-    assertThatThrownBy(() -> docs.upsert(records("1")))
         .isInstanceOf(StoreTimeoutException.class)
-        .hasMessageContaining(status);
+        .hasMessageContainingAll("qdrant", "docs", "timed out after 1s", "5 attempts");
   }
 
   @Test
-  void replyWithoutAResultIsNotAnEmptyResult() {
+  void aWriteThatWasNotAppliedIsAFailureInSpiteOfStatus200() {
     VectorCollection docs = docs();
-    stub("POST", POINTS + "/query", reply(200, "{'time':0.1}"));
+    answerAlways(POINTS, okJson(NOT_YET_APPLIED));
+
+    assertThatThrownBy(() -> docs.upsert(numbered(1)))
+        .isInstanceOf(StoreTimeoutException.class)
+        .hasMessageContaining("wait_timeout");
+  }
+
+  @Test
+  void aWriteThatWaitsItsTurnUsesUpNoRetry() {
+    docs();
+    ResponseDefinitionBuilder later = error(429, RATE_LIMITED).withHeader("Retry-After", "1");
+    answerFirst(POINTS, later, error(500, REPLICA_DOWN));
+
+    try (VectorStore impatient = builder(SERVER.url()).maxRetries(1).build()) {
+      impatient.collection("docs").upsert(numbered(1));
+    }
+
+    assertThat(requests(POINTS)).hasSize(3);
+  }
+
+  @Test
+  void aReplyWithoutAResultIsNotAnEmptyResult() {
+    VectorCollection docs = docs();
+    answerAlways(POINTS + "/query", okJson("{\"time\":0.1}"));
 
     assertThatThrownBy(() -> docs.search(Query.nearest(VECTOR, 1)))
         .isInstanceOf(BadResponseException.class);
   }
 
   @Test
-  void writeIsRepeatedUnchangedAfterADroppedConnection() {
-    VectorCollection docs = docs();
-    stub("PUT", POINTS, result(COMPLETED));
-    MOCK.stubFor(
-        put(urlPathEqualTo(POINTS))
-            .inScenario("drop")
-            .whenScenarioStateIs(Scenario.STARTED)
-            .willSetStateTo("dropped")
-            .willReturn(aResponse().withFault(Fault.EMPTY_RESPONSE)));
+  @Timeout(30)
+  void aNodeThatFailedIsAvoidedUntilItIsReady() {
+    SERVER.mock().skipValidation(); // of paths below the second node's prefix
+    docs();
+    ResponseDefinitionBuilder described = okJson("{\"result\":" + description() + "}");
 
-    docs.upsert(records("doc-1"));
+    answerAlways("/restarted/collections", ok());
+    answerAlways("/restarted/readyz", status(503));
+    answerAlways("/restarted" + DOCS, described);
+    answerFirst("/restarted" + DOCS, error(500, REPLICA_DOWN));
 
-    assertThat(bodies(POINTS)).hasSize(2).containsOnly(bodies(POINTS).get(0));
+    try (VectorStore both =
+        builder(SERVER.url(), SERVER.url() + "/restarted")
+            .circuitBreaker(1, Duration.ofMillis(1))
+            .build()) {
+      while (requests("/restarted/readyz").size() < 5) {
+        assertThat(both.describeCollection("docs")).isPresent();
+      }
+      assertThat(requests("/restarted" + DOCS)).hasSize(1);
+
+      answerAlways("/restarted/readyz", ok("all shards are ready"));
+      while (requests("/restarted" + DOCS).size() == 1) {
+        assertThat(both.describeCollection("docs")).isPresent();
+      }
+    }
   }
 
-  @Test
-  void retryHintBeyondTheDeadlineEndsTheCall() {
-    VectorCollection docs = docs();
-    stub(
-        "POST",
-        POINTS + "/count",
-        error(429, "Rate limiting exceeded").withHeader("Retry-After", "600"));
-
-    assertThatThrownBy(docs::count).hasMessageContaining("Rate limiting exceeded");
-    assertThat(requests(POINTS + "/count")).hasSize(1);
+  private static ResponseDefinitionBuilder error(int status, String message) {
+    return jsonResponse("{\"status\":{\"error\":\"" + message + "\"},\"time\":0.008}", status);
   }
 
-  @Test
-  void batchAboveALoweredBodyLimitIsSplitAndItsOneLargeRecordNamed() {
-    VectorCollection docs = docs();
-    MOCK.answer(
-        put(urlPathEqualTo(POINTS)),
-        request ->
-            request.getBody().length > 500
-                ? error(
-                    400,
-                    "Payload error: JSON payload (999 bytes) is larger than allowed (limit: 500 bytes).")
-                : result(COMPLETED));
-    List<VectorRecord> records = new ArrayList<>(records("1", "2", "3"));
-    records.add(1, new VectorRecord("big", VECTOR, Map.of("a", "x".repeat(600))));
-
-    assertThatExceptionOfType(PartialWriteException.class)
-        .isThrownBy(() -> docs.upsert(records))
-        .satisfies(failure -> assertThat(failure.writtenIds()).containsExactly("1", "2", "3"))
-        .withMessageContaining("big");
+  private static void answerAlways(String path, ResponseDefinitionBuilder reply) {
+    SERVER.mock().stubFor(any(urlPathEqualTo(path)).willReturn(reply));
   }
 
-  @Test
-  void largeUpsertIsSplitBySize() {
-    MOCK.skipValidation();
-    VectorCollection docs = docs();
-    stub("PUT", POINTS, result(COMPLETED));
-    Map<String, Object> megabyte = Map.of("a", "x".repeat(1 << 20));
-
-    docs.upsert(
-        IntStream.range(0, 5).mapToObj(i -> new VectorRecord("" + i, VECTOR, megabyte)).toList());
-
-    assertThat(bodies(POINTS))
-        .map(body -> body.get("points").size())
-        .containsExactlyInAnyOrder(3, 2);
+  /** Gives each of these replies once, before any other. */
+  private static void answerFirst(String path, ResponseDefinitionBuilder... replies) {
+    for (int i = 0; i < replies.length; i++) {
+      SERVER
+          .mock()
+          .stubFor(
+              any(urlPathEqualTo(path))
+                  .inScenario(path)
+                  .whenScenarioStateIs(i == 0 ? Scenario.STARTED : "after " + i)
+                  .willSetStateTo("after " + (i + 1))
+                  .willReturn(replies[i]));
+    }
   }
 }

@@ -1,52 +1,198 @@
 package dev.cistern.vector.qdrant;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.get;
+import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
 import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.cistern.vector.Filter;
-import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
-import java.util.ArrayList;
+import dev.cistern.vector.VectorRecord;
+import dev.cistern.vector.wiremock.RecordedServer;
+import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.node.ObjectNode;
 
-class QdrantFiltersTest extends MockedQdrant {
-  static Stream<Arguments> translations() {
-    return Stream.of(
-        arguments(Filter.eq("a", true), "{'must':[{'key':'a','match':{'value':true}}]}"),
-        arguments(Filter.eq("a", 2.5), "{'must':[{'key':'a','range':{'gte':2.5,'lte':2.5}}]}"),
-        arguments(Filter.eq("a", 5.0), "{'must':[{'key':'a','range':{'gte':5,'lte':5}}]}"),
-        arguments(Filter.lt("a.b[0] c", 7L), "{'must':[{'key':'\"a.b[0] c\"','range':{'lt':7}}]}"),
-        arguments(
-            Filter.ne("a", "it's \"C:\\x\"\n"),
-            "{'must_not':[{'key':'a','match':{'value':'it\\'s \"C:\\\\x\"\\n'}}]}"),
-        arguments(
-            Filter.notIn("a", "x", "y"), "{'must_not':[{'key':'a','match':{'any':['x','y']}}]}"),
-        arguments(
-            Filter.in("a", 1, 2),
-            "{'should':[{'key':'a','range':{'gte':1,'lte':1}},{'key':'a','range':{'gte':2,'lte':2}}]}"),
-        arguments(
-            Filter.not(Filter.or(Filter.gte("a", 1), Filter.ne("b", "x"))),
-            "{'must':[{'must_not':[{'key':'a','range':{'gte':1}}]},{'key':'b','match':{'value':'x'}}]}"),
-        arguments(
-            Filter.eq("a", 9007199254740993L),
-            "{'should':[{'key':'a','match':{'any':[9007199254740993]}}]}"));
+/** A payload index knows only values of its own type, but must change no answer. */
+class QdrantFiltersTest extends RecordedQdrant {
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+
+  private static final String UUID = "3f2504e0-4f89-41d3-9a0c-0305e82c3301";
+  private static final long WIDE = 9007199254740993L;
+  private static final List<VectorRecord> MIXED =
+      holding(
+          List.of(
+              "red wine",
+              UUID.toUpperCase(Locale.ROOT),
+              "2020-01-01T00:00:00Z",
+              true,
+              1.5,
+              2.5,
+              1L,
+              2L,
+              3.0,
+              -0.0,
+              0.9999999999999999,
+              WIDE,
+              WIDE - 1,
+              Long.MAX_VALUE,
+              1e300,
+              UUID,
+              List.of("red", UUID)));
+  private static final List<Filter> FILTERS =
+      List.of(
+          Filter.eq("n", 1.5),
+          Filter.gte("n", 1.5),
+          Filter.not(Filter.gt("n", 2)),
+          Filter.in("n", 0, 1, 3),
+          Filter.ne("n", WIDE),
+          Filter.eq("n", UUID),
+          Filter.notIn("n", "red", true, UUID, 0.9999999999999999));
+
+  QdrantFiltersTest() {
+    super(SERVER);
   }
 
-  @ParameterizedTest
-  @MethodSource("translations")
-  void translates(Filter filter, String expected) {
-    assertThat(sent(docs(), filter)).isEqualTo(json(expected));
+  @Test
+  void noIndex() {
+    VectorCollection docs = docs();
+    docs.upsert(MIXED);
+
+    FILTERS.forEach(filter -> assertCalls(docs, MIXED, filter));
+  }
+
+  @Test
+  void integerIndex() {
+    assertNoAnswerChangesWith("'integer'");
+  }
+
+  @Test
+  void integerIndexWithoutRanges() {
+    assertNoAnswerChangesWith("{'type':'integer','lookup':true,'range':false}");
+  }
+
+  @Test
+  void integerIndexWithoutLookup() {
+    assertNoAnswerChangesWith("{'type':'integer','lookup':false,'range':true}");
+  }
+
+  @Test
+  void floatIndex() {
+    assertNoAnswerChangesWith("'float'");
+  }
+
+  @Test
+  void keywordIndex() {
+    assertNoAnswerChangesWith("'keyword'");
+  }
+
+  @Test
+  void uuidIndex() {
+    assertNoAnswerChangesWith("'uuid'");
+  }
+
+  @Test
+  void boolIndex() {
+    assertNoAnswerChangesWith("'bool'");
+  }
+
+  @Test
+  void textIndex() {
+    assertNoAnswerChangesWith("'text'");
+  }
+
+  @Test
+  void datetimeIndex() {
+    assertNoAnswerChangesWith("'datetime'");
+  }
+
+  @Test
+  void aDeleteNoticesAnIndexAddedAfterOpening() {
+    VectorCollection docs = docs();
+    docs.upsert(holding(List.of(1L, 2.5, 3L)));
+    index("n", "'integer'");
+
+    docs.deleteWhere(Filter.not(Filter.gt("n", 2)));
+
+    assertThat(docs.scan().map(VectorRecord::id)).containsExactly("1", "2");
+  }
+
+  @Test
+  void anIndexIsFoundUnderItsQuotedName() {
+    docs().upsert(new VectorRecord("1", VECTOR, Map.of("a.b[0] c", 2.5)));
+    index("\\'a.b[0] c\\'", "'integer'");
+
+    assertThat(store.collection("docs").count(Filter.gt("a.b[0] c", 2))).isEqualTo(1);
+  }
+
+  @Test
+  void wholeNumbersAreLookedUpInOneConditionWhereAnIndexAllowsIt() {
+    docs().upsert(holding(List.of(1L, 2.0, 2.5)));
+    index("n", "'integer'");
+
+    assertThat(store.collection("docs").count(Filter.in("n", 1, 2))).isEqualTo(2);
+    assertThat(bodies(POINTS + "/count").get(0).at("/filter/must/1"))
+        .isEqualTo(json("{'key':'n','match':{'any':[1,2]}}"));
+    assertThat(requests(POINTS + "/scroll")).isEmpty();
+  }
+
+  /** Before 1.17, an integer index leaves out a stored 2.0. */
+  @Test
+  void anOlderServersIndexIsNotTrustedWithWholeDoubles() {
+    docs().upsert(holding(List.of(1L, 2.0, 2.5)));
+    index("n", "'integer'");
+    ObjectNode older = (ObjectNode) description();
+    older.remove("update_queue");
+    SERVER.mock().stubFor(get(DOCS).willReturn(okJson("{\"result\":" + older + "}")));
+
+    assertThat(store.collection("docs").count(Filter.in("n", 1, 2))).isEqualTo(2);
+    assertThat(bodies(POINTS + "/scroll").get(0).findValues("is_empty"))
+        .containsExactly(json("{'key':'n'}"));
+  }
+
+  @Test
+  void aLongListOfNumbersMatchesEachOfThemAndNothingBetween() {
+    SERVER.mock().skipValidation(); // of a thousand conditions whose shape other tests check
+    List<VectorRecord> records = holding(List.of(-1L, 0L, 0.5, 3.0, 4L, 96L, 3072.0, 3297L, 3300L));
+    VectorCollection docs = docs();
+    docs.upsert(records);
+
+    assertReads(
+        docs,
+        records,
+        Filter.in("n", IntStream.range(0, 1100).mapToObj(i -> 3297 - 3 * i).toList()));
+  }
+
+  @Test
+  void numbersThatTheServerBlursCompareExactly() {
+    List<Number> values =
+        List.of(
+            Long.MIN_VALUE,
+            Math.nextDown(0.21291890726713458),
+            0.21291890726713458,
+            0.3,
+            0.1 + 0.2,
+            1_700_000_000_000_000_001L,
+            1.7e18,
+            Long.MAX_VALUE,
+            0x1p63,
+            Double.MAX_VALUE);
+    List<VectorRecord> records = holding(values);
+    VectorCollection docs = docs();
+    docs.upsert(records);
+
+    for (Number bound : values) {
+      assertReads(docs, records, Filter.eq("n", bound));
+      assertReads(docs, records, Filter.gt("n", bound));
+      assertReads(docs, records, Filter.lte("n", bound));
+    }
   }
 
   @Test
@@ -58,41 +204,11 @@ class QdrantFiltersTest extends MockedQdrant {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      longs = {
-        1L << 53,
-        -(1L << 53) - 1,
-        1_700_000_000_000_000_100L,
-        1L << 60,
-        Long.MAX_VALUE,
-        Long.MIN_VALUE
-      })
-  void numbersThatDoublesBlurCompareExactly(long bound) {
-    MOCK.skipValidation(); // of long lists, whose shape is checked above
-    VectorCollection docs = docs();
-    List<Number> stored = new ArrayList<>(List.of(0L, 0.5, 1e300, -1e300));
-    for (long distance : new long[] {0, 1, 2, 127, 128, 129, 255, 256, 257, 513, 1024, 5000}) {
-      for (long near : new long[] {bound - distance, bound + distance}) {
-        stored.add(near);
-        stored.add((double) near);
-      }
-    }
-    for (Filter.Operator operator : Filter.Operator.values()) {
-      Filter filter = new Filter.Compare("a", operator, bound);
-      JsonNode sent = sent(docs, filter);
-      for (Number value : stored) {
-        assertThat(PayloadFilter.matches(sent, json("{'a':" + value + "}")))
-            .as("%s %s %s", value, operator, bound)
-            .isEqualTo(filter.matches(Map.of("a", value)));
-      }
-    }
-  }
+  private void assertNoAnswerChangesWith(String schema) {
+    docs().upsert(MIXED);
+    index("n", schema);
+    VectorCollection docs = store.collection("docs");
 
-  private static JsonNode sent(VectorCollection docs, Filter filter) {
-    MOCK.server().resetRequests();
-    stub("POST", POINTS + "/query", result("{'points':[]}"));
-    docs.search(Query.nearest(VECTOR, 1).where(filter));
-    return bodies(POINTS + "/query").get(0).get("filter");
+    FILTERS.forEach(filter -> assertCalls(docs, MIXED, filter));
   }
 }

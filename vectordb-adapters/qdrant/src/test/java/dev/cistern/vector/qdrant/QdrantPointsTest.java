@@ -1,68 +1,60 @@
 package dev.cistern.vector.qdrant;
 
-import static com.github.tomakehurst.wiremock.client.WireMock.post;
-import static com.github.tomakehurst.wiremock.client.WireMock.put;
 import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
+import com.github.tomakehurst.wiremock.verification.LoggedRequest;
 import dev.cistern.vector.Filter;
-import dev.cistern.vector.InvalidInputException;
-import dev.cistern.vector.Match;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.Visibility;
+import dev.cistern.vector.wiremock.RecordedServer;
+import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 
-class QdrantPointsTest extends MockedQdrant {
-  private static final String NOT_SCOPED =
-      "{'must_not':[{'key':'cistern_scoped','match':{'value':true}}]}";
+/** What is stored is a format that users keep. */
+class QdrantPointsTest extends RecordedQdrant {
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
 
-  /** The stored ids are a format that users keep. */
-  @ParameterizedTest
-  @CsvSource(
-      quoteCharacter = '`',
-      textBlock =
-          """
-          42, 42
-          0, 0
-          9007199254740993, 9007199254740993
-          18446744073709551615, 18446744073709551615
-          550e8400-e29b-41d4-a716-446655440000, '550e8400-e29b-41d4-a716-446655440000'
-          550E8400-E29B-41D4-A716-446655440000, '5f631f94-42b1-8c15-b8e3-c8e5cadf7463'
-          18446744073709551616, '855f7eaa-1607-8c15-be58-34e9bdfdb843'
-          042, '0da853b8-1781-8c15-9c6c-40ee9a0d142a'
-          -1, 'ed389591-73ff-8c15-a267-5817aa4d8a64'
-          doc-1, '97412884-0e30-8c15-9b36-f83daf897f75'
-          """)
-  void writeFetchSearchAndDeleteShareOneIdMapping(String id, String stored) {
+  QdrantPointsTest() {
+    super(SERVER);
+  }
+
+  @Test
+  void idsAreKeptOrMapped() {
+    List<List<String>> storedIds =
+        List.of(
+            List.of("42", "42"),
+            List.of("0", "0"),
+            List.of("9007199254740993", "9007199254740993"),
+            List.of("18446744073709551615", "18446744073709551615"),
+            List.of(
+                "550e8400-e29b-41d4-a716-446655440000", "'550e8400-e29b-41d4-a716-446655440000'"),
+            List.of(
+                "550E8400-E29B-41D4-A716-446655440000", "'5f631f94-42b1-8c15-b8e3-c8e5cadf7463'"),
+            List.of("18446744073709551616", "'855f7eaa-1607-8c15-be58-34e9bdfdb843'"),
+            List.of("042", "'0da853b8-1781-8c15-9c6c-40ee9a0d142a'"),
+            List.of("-1", "'ed389591-73ff-8c15-a267-5817aa4d8a64'"),
+            List.of("doc-1", "'97412884-0e30-8c15-9b36-f83daf897f75'"));
     VectorCollection docs = docs();
-    String payload =
-        stored.replace("'", "").equals(id) ? "" : ",'payload':{'cistern_id':'" + id + "'}";
-    String point = "'id':" + stored + ",'vector':[1.0,0.5]" + payload;
-    stub("PUT", POINTS, result(COMPLETED));
-    stub("POST", POINTS, result("[{" + point + "}]"));
-    stub("POST", POINTS + "/query", result("{'points':[{'version':1,'score':1," + point + "}]}"));
-    stub("POST", POINTS + "/delete", result(COMPLETED));
 
-    docs.upsert(records(id));
-    assertThat(docs.fetch(List.of(id))).isEqualTo(records(id));
-    assertThat(docs.search(Query.nearest(VECTOR, 1))).map(Match::id).containsExactly(id);
-    docs.delete(List.of(id));
+    for (List<String> pair : storedIds) {
+      String id = pair.get(0);
+      boolean kept = pair.get(1).replace("'", "").equals(id);
+      String payload = kept ? "{}" : "{'cistern_id':'" + id + "'}";
+      docs.upsert(new VectorRecord(id, VECTOR));
 
-    assertThat(bodies(POINTS))
-        .containsExactlyInAnyOrder(
-            json("{'points':[{" + point + "}]}"),
-            json("{'ids':[" + stored + "],'with_payload':true,'with_vector':true}"));
-    assertThat(bodies(POINTS + "/delete")).containsExactly(json("{'points':[" + stored + "]}"));
+      assertThat(stored())
+          .containsExactly(json("{'id':" + pair.get(1) + ",'payload':" + payload + "}"));
+      assertThat(docs.fetch(id)).contains(new VectorRecord(id, VECTOR));
+      docs.delete(id);
+    }
   }
 
   @Test
@@ -70,141 +62,110 @@ class QdrantPointsTest extends MockedQdrant {
     VectorCollection docs = docs();
     Map<String, Object> metadata =
         Map.of("long", 9007199254740993L, "double", 5.0, "flag", true, "tags", List.of("a"));
-    List<VectorRecord> records = List.of(new VectorRecord("1", VECTOR, metadata, "hi"));
-    String point =
-        "{'id':1,'vector':[1.0,0.5],'payload':{'long':9007199254740993,'double':5.0,'flag':true,"
-            + "'tags':['a'],'cistern_text':'hi'}}";
-    stub("PUT", POINTS, result(COMPLETED));
-    stub("POST", POINTS, result("[" + point + "]"));
+    VectorRecord record = new VectorRecord("1", VECTOR, metadata, "hi");
+
+    docs.upsert(record);
+
+    assertThat(stored().get(0).get("payload"))
+        .isEqualTo(
+            json(
+                "{'long':9007199254740993,'double':5.0,'flag':true,'tags':['a'],'cistern_text':'hi'}"));
+    assertThat(docs.fetch(List.of("1", "2"))).containsExactly(record);
+  }
+
+  @Test
+  void aLongDecimalHasAnExactCopy() {
+    VectorCollection docs = docs();
+    List<VectorRecord> records = holding(List.of(0.9999999999999999, 1e18));
 
     docs.upsert(records);
 
-    assertThat(bodies(POINTS)).containsExactly(json("{'points':[" + point + "]}"));
-    assertThat(docs.fetch(List.of("1", "2"))).isEqualTo(records);
+    assertThat(stored())
+        .map(point -> point.get("payload"))
+        .containsExactly(
+            json("{'n':0.9999999999999982,'cistern_double_n':'0.9999999999999999'}"),
+            json("{'n':1000000000000000000,'cistern_double_n':'1.0E18'}"));
+    assertThat(docs.scan()).isEqualTo(records);
   }
 
   @Test
-  void namespaceIsInTheIdThePayloadAndEveryFilter() {
+  void anExactCopyGivesWayToAnotherClientsChange() {
     VectorCollection docs = docs();
-    stub("PUT", DOCS + "/index", result(COMPLETED));
-    stub("PUT", POINTS, result(COMPLETED));
-    stub("POST", POINTS + "/delete", result(COMPLETED));
-    stub("POST", POINTS + "/count", result("{'count':1}"));
+    docs.upsert(holding(List.of(0.1 + 0.2)));
 
-    docs.namespace("blue").upsert(records("42"));
-    docs.namespace("blue").upsert(records("42"));
-    docs.namespace("blue").deleteAll();
-    assertThat(docs.count()).isEqualTo(1);
+    raw("POST", POINTS + "/payload?wait=true", "{'points':[0],'payload':{'n':7}}");
 
-    assertThat(bodies(DOCS + "/index")).as("indexes are made once").hasSize(2);
-    assertThat(bodies(POINTS))
-        .containsOnly(
+    assertThat(docs.scan()).isEqualTo(holding(List.of(7L)));
+  }
+
+  @Test
+  void aLongDecimalWithoutAnExactCopyIsReadAndFilteredAsItIsStored() {
+    VectorCollection docs = docs();
+    raw(
+        "PUT",
+        POINTS + "?wait=true",
+        "{'points':[{'id':0,'vector':[0,0],'payload':{'n':0.30000000000000004}},"
+            + "{'id':1,'vector':[1,0],'payload':{'n':1.0E18}}]}");
+    List<VectorRecord> records = holding(List.of(0.1 + 0.2, 1e18));
+
+    assertReads(docs, records, Filter.gt("n", 0.3));
+    assertReads(docs, records, Filter.in("n", 0.1 + 0.2, 1e18));
+  }
+
+  @Test
+  void aNamespaceIsInTheIdAndThePayloadAndIsIndexedOnce() {
+    VectorCollection blue = docs().namespace("blue");
+
+    blue.upsert(new VectorRecord("42", VECTOR));
+    blue.upsert(new VectorRecord("42", VECTOR));
+
+    assertThat(requests(DOCS + "/index")).hasSize(2);
+    assertThat(stored())
+        .containsExactly(
             json(
-                "{'points':[{'id':'f5466ac6-f830-8c15-951b-c0369efa09c3','vector':[1.0,0.5],"
-                    + "'payload':{'cistern_id':'42','cistern_ns':'blue','cistern_scoped':true}}]}"));
-    assertThat(bodies(POINTS + "/delete"))
-        .containsExactly(
-            json("{'filter':{'must':[{'key':'cistern_ns','match':{'value':'blue'}}]}}"));
-    assertThat(bodies(POINTS + "/count"))
-        .containsExactly(json("{'exact':true,'filter':" + NOT_SCOPED + "}"));
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "Euclid, 0, 1, 10, -5, 0, -1",
-    "Cosine, 1, 0.5, -1, 0, 1, 0.5",
-    "Dot, 10, 1, 0, 0.5, 10, 1"
-  })
-  void higherIsCloserUnderEveryMetric(
-      String distance, double a, double b, double c, double minScore, double first, double second) {
-    VectorCollection docs = docs("{'size':2,'distance':'" + distance + "'}", "null");
-    stub(
-        "POST",
-        POINTS + "/query",
-        result(
-            String.format(
-                Locale.ROOT,
-                "{'points':[{'id':1,'version':1,'score':%s},{'id':2,'version':1,'score':%s,"
-                    + "'payload':null,'vector':null},{'id':3,'version':1,'score':%s}]}",
-                a,
-                b,
-                c)));
-
-    assertThat(docs.search(Query.nearest(VECTOR, 30).minScore(minScore)))
-        .extracting(Match::id, Match::score, Match::metadata)
-        .containsExactly(tuple("1", first, Map.of()), tuple("2", second, Map.of()));
-    assertThat(bodies(POINTS + "/query"))
-        .containsExactly(
-            json("{'query':[1.0,0.5],'limit':30,'with_payload':true,'with_vector':false}"));
+                "{'id':'f5466ac6-f830-8c15-951b-c0369efa09c3',"
+                    + "'payload':{'cistern_id':'42','cistern_ns':'blue','cistern_scoped':true}}"));
   }
 
   @Test
-  void batchSearchIsOneRequest() {
+  void searchesAreOneRequestWithNothingToSpare() {
     VectorCollection docs = docs();
-    stub(
-        "POST",
-        POINTS + "/query/batch",
-        result("[{'points':[]},{'points':[{'id':5,'version':1,'score':1}]}]"));
+    docs.upsert(numbered(3));
 
-    List<List<Match>> results =
-        docs.search(List.of(Query.nearest(VECTOR, 1), Query.nearest(VECTOR, 2)));
-
-    assertThat(results).map(List::size).containsExactly(0, 1);
-    assertThat(bodies(POINTS + "/query/batch").get(0).findValues("limit"))
-        .map(JsonNode::asInt)
+    assertThat(docs.search(Query.nearest(VECTOR, 2))).hasSize(2);
+    assertThat(docs.search(List.of(Query.nearest(VECTOR, 1), Query.nearest(VECTOR, 2))))
+        .map(List::size)
         .containsExactly(1, 2);
+
+    assertThat(bodies(POINTS + "/query"))
+        .containsExactly(json("{'query':[1.0,0.5],'limit':2,'with_payload':true}"));
+    assertThat(requests(POINTS + "/query/batch")).hasSize(1);
   }
 
   @Test
-  void scanFollowsOffsetsThatFitNoLong() {
-    VectorCollection docs = docs();
-    MOCK.answer(
-        post(POINTS + "/scroll"),
-        request ->
-            json(request).has("offset")
-                ? result("{'points':[{'vector':[1,0.5],'id':" + json(request).get("offset") + "}]}")
-                : result(
-                    "{'points':[{'id':1,'vector':[1,0.5]}],'next_page_offset':18446744073709551615}"));
+  void aScanFollowsOffsetsThatFitNoLong() {
+    List<VectorRecord> records =
+        Stream.of("1", "18446744073709551615", "doc-1")
+            .map(id -> new VectorRecord(id, VECTOR))
+            .toList();
+    docs().upsert(records);
 
-    assertThat(docs.scan()).isEqualTo(records("1", "18446744073709551615"));
-    assertThat(bodies(POINTS + "/scroll"))
-        .map(body -> body.get("filter"))
-        .containsOnly(json(NOT_SCOPED));
+    assertThat(strict("'max_query_limit':1").scan()).isEqualTo(records);
   }
 
   @Test
   void writesWaitUnlessToldOtherwise() {
     VectorCollection docs = docs();
-    MOCK.stubFor(put(POINTS + "?wait=true").willReturn(result(COMPLETED)));
-    MOCK.stubFor(put(POINTS + "?wait=false").willReturn(result("{'status':'acknowledged'}")));
-    MOCK.stubFor(post(POINTS + "/delete?wait=true").willReturn(result(COMPLETED)));
 
-    docs.upsert(records("1"));
-    docs.delete(List.of("1"));
-    docs.withVisibility(Visibility.EVENTUAL).upsert(records("1"));
+    docs.upsert(numbered(1));
+    docs.withVisibility(Visibility.EVENTUAL).upsert(numbered(1));
 
     assertThat(requests(POINTS))
-        .map(request -> request.queryParameter("wait").firstValue())
-        .containsExactlyInAnyOrder("true", "false");
+        .map(LoggedRequest::getUrl)
+        .containsExactlyInAnyOrder(POINTS + "?wait=true", POINTS + "?wait=false");
   }
 
-  @Test
-  void emptyDeletesAndBadVectorsSendNothing() {
-    VectorCollection docs = docs();
-    MOCK.server().resetRequests();
-
-    docs.delete(List.of());
-    docs.deleteWhere(Filter.or());
-    docs.deleteWhere(Filter.in("a"));
-    assertThatThrownBy(() -> docs.deleteWhere(Filter.and()))
-        .isInstanceOf(InvalidInputException.class);
-    assertThatThrownBy(
-            () ->
-                docs.upsert(
-                    List.of(
-                        records("1").get(0), new VectorRecord("short", new float[1], Map.of()))))
-        .hasMessageContaining("short");
-
-    assertThat(MOCK.server().getAllServeEvents()).isEmpty();
+  private JsonNode stored() {
+    return raw("POST", POINTS + "/scroll", "{}").get("points");
   }
 }

@@ -5,52 +5,69 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
+import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.StoredRecord;
-import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads the points of one collection. */
 record Points(String vectorName, Metric metric) {
-  private static final Pattern DECIMAL = Pattern.compile("0|[1-9][0-9]{0,19}");
-  private static final String LARGEST_NUMBER = Long.toUnsignedString(-1L);
-
-  /** Returns whether Qdrant gives this id back as it is: a plain uint64 or a lower-case UUID. */
-  static boolean isId(String id) {
-    return Traits.isCanonicalUuid(id)
-        || (DECIMAL.matcher(id).matches()
-            && (id.length() < LARGEST_NUMBER.length() || id.compareTo(LARGEST_NUMBER) <= 0));
-  }
-
-  /** Returns a stored id as the JSON value that Qdrant wants, which for digits is a number. */
-  static Object wireId(String id) {
-    return id.length() <= LARGEST_NUMBER.length() ? new BigInteger(id) : id;
-  }
-
   void write(StoredRecord record, JsonOut out) throws IOException {
-    out.beginObject().field("id", wireId(record.id()));
+    PointIds.write(record.id(), out.beginObject().name("id"));
     out.field(
         "vector", vectorName.isEmpty() ? record.vector() : Map.of(vectorName, record.vector()));
     if (!record.fields().isEmpty()) {
-      out.field("payload", record.fields());
+      Payloads.write(record.fields(), out.name("payload"));
     }
     out.endObject();
   }
 
-  /** Writes the members that say what to return of each point. */
-  void select(boolean withVector, JsonOut out) throws IOException {
+  /** Writes the members that ask for each point's fields, and perhaps its vector. */
+  JsonOut select(boolean withVector, JsonOut out) throws IOException {
     out.field("with_payload", true);
-    out.field(
-        "with_vector", withVector && !vectorName.isEmpty() ? List.of(vectorName) : withVector);
+    return withVector
+        ? out.field("with_vector", vectorName.isEmpty() ? true : List.of(vectorName))
+        : out;
   }
 
   List<Row> readAll(JsonIn in) throws IOException {
     return in.nextList(this::read);
+  }
+
+  /** Reads the result of a search. */
+  List<Row> readMatches(JsonIn in) throws IOException {
+    List<Row> rows = in.nextMember("points", this::readAll);
+    // Distances rise and similarities fall, which shows up an alias that has been repointed.
+    double highest = metric == Metric.EUCLIDEAN ? 0 : Double.POSITIVE_INFINITY;
+    for (Row row : rows) {
+      if (row.score() > highest) {
+        throw BackendException.badResponse("the scores are not those of the metric " + metric);
+      }
+      highest = row.score();
+    }
+    return rows;
+  }
+
+  /** Reads the result of a scroll. */
+  Page readPage(JsonIn in) throws IOException {
+    List<Row> rows = null;
+    String next = null;
+    in.beginObject();
+    while (in.hasNext()) {
+      switch (in.nextName()) {
+        case "points" -> rows = readAll(in);
+        case "next_page_offset" -> next = in.skipNull() ? null : in.nextString();
+        default -> in.skipValue();
+      }
+    }
+    in.endObject();
+    if (rows == null) {
+      throw BackendException.badResponse("the reply has no \"points\"");
+    }
+    return new Page(rows, next);
   }
 
   private Row read(JsonIn in) throws IOException {
@@ -62,9 +79,9 @@ record Points(String vectorName, Metric metric) {
     while (in.hasNext()) {
       switch (in.nextName()) {
         case "id" -> id = in.nextString(); // a number's own digits, however many
-        case "score" -> score = in.nextDouble();
+        case "score" -> score = readScore(in);
         case "vector" -> vector = readVector(in);
-        case "payload" -> fields = in.nextFields();
+        case "payload" -> fields = Payloads.read(in);
         default -> in.skipValue();
       }
     }
@@ -72,8 +89,16 @@ record Points(String vectorName, Metric metric) {
     if (id == null) {
       throw BackendException.badResponse("a point has no id");
     }
+    return new Row(id, score, vector, fields, null);
+  }
+
+  private double readScore(JsonIn in) throws IOException {
+    if (in.skipNull()) {
+      throw BackendException.badResponse(
+          "a score overflowed the server's floats; scale the vectors down");
+    }
     // Unlike other backends, Qdrant gives the distance itself and not its square.
-    return new Row(id, metric == Metric.EUCLIDEAN ? 0 - score : score, vector, fields, null);
+    return metric == Metric.EUCLIDEAN ? 0 - in.nextDouble() : in.nextDouble();
   }
 
   /** Even the unnamed vector comes in a map by name when the point has others. */

@@ -17,6 +17,7 @@ import dev.cistern.vector.spi.Session;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
@@ -44,6 +45,13 @@ public final class QdrantBackend implements Backend {
               "A filter cannot name a field that has a double quote or a backslash in its name.",
               "An upsert replaces the whole point, including its other named vectors.",
               "A collection whose strict mode demands indexes filters only on indexed fields."));
+
+  private final Map<String, Integer> collectionSettings;
+
+  /** Takes the settings of new collections, by their names in Qdrant. */
+  public QdrantBackend(Map<String, Integer> collectionSettings) {
+    this.collectionSettings = collectionSettings;
+  }
 
   @Override
   public String name() {
@@ -73,6 +81,12 @@ public final class QdrantBackend implements Backend {
   }
 
   @Override
+  public Optional<Request> readinessProbe() {
+    // Until a restarted node hears that it has missed writes, it answers from its old data.
+    return Optional.of(Request.get("readyz"));
+  }
+
+  @Override
   public BackendException classify(ErrorReply reply) {
     String message = reply.message();
     if (reply.status() == 400 && message.contains("JSON payload ")) {
@@ -81,7 +95,16 @@ public final class QdrantBackend implements Backend {
     if (reply.status() == 400 && message.contains("already exists")) {
       return reply.as(Kind.EXISTS); // an alias has the name
     }
-    return reply.status() == 507 ? reply.as(Kind.REJECTED) : reply.asException();
+    if (reply.status() == 429 && message.contains("larger than rate limiter capacity")) {
+      return reply.as(Kind.TOO_LARGE); // no wait would let it through
+    }
+    return switch (reply.status()) {
+      // It stands for a replica that is down, recovering or being replaced, in many wordings.
+      // Qdrant's own nodes take every such failure for a passing one too.
+      case 500 -> reply.as(message.contains("Timeout error") ? Kind.TIMEOUT : Kind.UNAVAILABLE);
+      case 507 -> reply.as(Kind.REJECTED);
+      default -> reply.asException();
+    };
   }
 
   @Override
@@ -99,27 +122,37 @@ public final class QdrantBackend implements Backend {
                     out.beginObject()
                         .beginObject("vectors")
                         .field("size", dimension)
-                        .field("distance", Layout.distanceOf(metric))
+                        .field("distance", DenseVector.distanceOf(metric))
                         .endObject()
+                        .fields(collectionSettings)
                         // Qdrant Cloud would otherwise refuse filters on unindexed fields.
                         .beginObject("strict_mode_config")
                         .field("unindexed_filtering_retrieve", true)
                         .field("unindexed_filtering_update", true)
                         .endObject()
                         .endObject()));
-    QdrantCollection.indexNamespaces(session, name);
     // Read back, as the server's defaults may have set limits.
-    return open(session, name, FieldNames.DEFAULT)
-        .orElseThrow(() -> BackendException.badResponse("the new collection is gone"));
+    Layout layout =
+        layout(session, name, FieldNames.DEFAULT)
+            .orElseThrow(() -> BackendException.badResponse("the new collection is gone"));
+    QdrantCollection collection = new QdrantCollection(layout);
+    if (layout.hasRoomForNamespaceIndexes()) {
+      collection.indexNamespaces(session);
+    }
+    return collection;
   }
 
   @Override
   public Optional<BackendCollection> open(Session session, String name, FieldNames fields) {
+    return layout(session, name, fields).map(QdrantCollection::new);
+  }
+
+  private static Optional<Layout> layout(Session session, String name, FieldNames fields) {
     return session.sendIfFound(
         Request.get("collections", name),
         in -> {
           JsonObject description = in.nextMember("result", JsonIn::tree).getAsJsonObject();
-          return new QdrantCollection(Layout.of(name, description, fields));
+          return Layout.of(name, description, fields);
         });
   }
 

@@ -2,14 +2,12 @@ package dev.cistern.vector.qdrant.internal;
 
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.qdrant.internal.CollectionApi.Query;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
-import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Batch;
-import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
-import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
@@ -18,40 +16,43 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on the points of one collection. */
 final class QdrantCollection implements BackendCollection {
   private final Layout layout;
-  private final Points points;
+  private final CollectionInfo info;
+  private final CollectionApi api;
   private volatile boolean namespacesIndexed;
 
   QdrantCollection(Layout layout) {
     this.layout = layout;
-    this.points = new Points(layout.vectorName(), layout.info().metric());
+    this.info = layout.info();
+    this.api = new CollectionApi(layout, new Points(layout.vector().name(), info.metric()));
     this.namespacesIndexed = layout.namespacesIndexed();
   }
 
   /** Indexes the reserved fields that every call in a namespace filters on. */
-  static void indexNamespaces(Session session, String collection) {
-    index(session, collection, Reserved.NAMESPACE, Map.of("type", "keyword", "is_tenant", true));
-    index(session, collection, Reserved.SCOPED, "bool");
-  }
-
-  private static void index(Session session, String collection, String field, Object schema) {
-    update(
+  void indexNamespaces(Session session) {
+    api.index(
         session,
-        true,
-        Request.put("collections", collection, "index")
-            .body(out -> out.value(Map.of("field_name", field, "field_schema", schema))));
+        Reserved.NAMESPACE,
+        out -> out.beginObject().field("type", "keyword").field("is_tenant", true).endObject());
+    api.index(session, Reserved.SCOPED, out -> out.value("bool"));
+    namespacesIndexed = true;
   }
 
   @Override
   public CollectionInfo info() {
-    return layout.info();
+    return info;
+  }
+
+  @Override
+  public Object description() {
+    return layout;
   }
 
   @Override
@@ -60,162 +61,97 @@ final class QdrantCollection implements BackendCollection {
   }
 
   @Override
+  public void check(StoredRecord record) {
+    checkWritable();
+    layout.vector().check(record.vector());
+  }
+
+  @Override
   public void prepare(Session session, Scope scope, List<StoredRecord> records) {
     // The records of one call share a namespace.
     if (!namespacesIndexed && records.get(0).fields().containsKey(Reserved.NAMESPACE)) {
-      indexNamespaces(session, info().name());
-      namespacesIndexed = true;
+      if (!layout.hasRoomForNamespaceIndexes()) {
+        throw BackendException.unsupported(
+            "namespaces need payload indexes on "
+                + Layout.NAMESPACE_FIELDS
+                + ", for which strict mode's max_payload_index_count leaves no room");
+      }
+      indexNamespaces(session);
     }
   }
 
   @Override
   public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
-    points.write(record, out);
+    api.points().write(record, out);
   }
 
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    update(
-        session,
-        scope.immediate(),
-        Request.put("collections", info().name(), "points")
-            .body(
-                out -> {
-                  batch.writeTo(out.beginObject().beginArray("points"));
-                  out.endArray().endObject();
-                }));
+    api.upsert(session, scope.immediate(), batch);
     return Map.of();
   }
 
   @Override
   public List<Row> fetch(Session session, Scope scope, List<String> ids) {
-    Request request =
-        post(
-            out -> {
-              points.select(true, out.beginObject().field("ids", wireIds(ids)));
-              out.endObject();
-            });
-    return result(session, request, points::readAll);
+    return Lists.sendHalving(ids, some -> api.fetch(session, some));
   }
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    deleteSelected(session, scope, Map.of("points", wireIds(ids)));
+    checkWritable();
+    Lists.sendHalving(
+        ids,
+        some -> {
+          api.delete(session, scope.immediate(), some);
+          return some;
+        });
   }
 
   @Override
   public void deleteWhere(Session session, Scope scope, Filter filter) {
-    deleteSelected(session, scope, Map.of("filter", Conditions.filter(filter)));
-  }
-
-  private void deleteSelected(Session session, Scope scope, Map<String, ?> selector) {
-    update(session, scope.immediate(), post(out -> out.value(selector), "delete"));
+    checkWritable();
+    new FilteredCalls(api, session, filter).delete(scope.immediate());
   }
 
   @Override
   public long count(Session session, Scope scope, Filter filter) {
-    return result(
-        session,
-        post(out -> begin(filter, out).field("exact", true).endObject(), "count"),
-        in -> in.nextMember("count", JsonIn::nextLong));
+    return new FilteredCalls(api, session, filter).count();
   }
 
   @Override
   public List<Row> search(Session session, Scope scope, Search search) {
-    return result(session, post(out -> writeSearch(search, out), "query"), this::readMatches);
+    return searchAll(session, scope, List.of(search)).get(0);
   }
 
   @Override
   public List<List<Row>> searchAll(Session session, Scope scope, List<Search> searches) {
-    Request.Body body =
-        out -> {
-          out.beginObject().beginArray("searches");
-          for (Search search : searches) {
-            writeSearch(search, out);
-          }
-          out.endArray().endObject();
-        };
-    return result(session, post(body, "query", "batch"), in -> in.nextList(this::readMatches));
-  }
-
-  private void writeSearch(Search search, JsonOut out) throws IOException {
-    begin(search.filter(), out).field("query", search.vector()).field("limit", search.limit());
-    if (!layout.vectorName().isEmpty()) {
-      out.field("using", layout.vectorName());
+    List<FilteredCalls> calls = new ArrayList<>(searches.size());
+    List<Query> queries = new ArrayList<>(searches.size());
+    for (Search search : searches) {
+      layout.vector().check(search.vector());
+      FilteredCalls call = new FilteredCalls(api, session, search.filter());
+      calls.add(call);
+      queries.add(call.firstQuery(search));
     }
-    points.select(search.withVectors(), out);
-    out.endObject();
-  }
-
-  private List<Row> readMatches(JsonIn in) throws IOException {
-    return in.nextMember("points", points::readAll);
+    List<List<Row>> firstRows = Lists.sendHalving(queries, some -> api.search(session, some));
+    List<List<Row>> results = new ArrayList<>(searches.size());
+    for (int i = 0; i < searches.size(); i++) {
+      results.add(calls.get(i).finish(searches.get(i), firstRows.get(i)));
+    }
+    return results;
   }
 
   @Override
   public Page scan(
       Session session, Scope scope, Filter filter, @Nullable Object cursor, int pageSize) {
-    Request.Body body =
-        out -> {
-          begin(filter, out).field("limit", Math.min(pageSize, layout.maxPage()));
-          if (cursor != null) {
-            out.field("offset", Points.wireId((String) cursor));
-          }
-          points.select(true, out);
-          out.endObject();
-        };
-    return result(session, post(body, "scroll"), this::readPage);
+    return new FilteredCalls(api, session, filter).scan(cursor, pageSize);
   }
 
-  private Page readPage(JsonIn in) throws IOException {
-    List<Row> rows = null;
-    String next = null;
-    in.beginObject();
-    while (in.hasNext()) {
-      switch (in.nextName()) {
-        case "points" -> rows = points.readAll(in);
-        case "next_page_offset" -> next = in.skipNull() ? null : in.nextString();
-        default -> in.skipValue();
-      }
+  private void checkWritable() {
+    if (layout.needsShardKeys()) {
+      throw BackendException.unsupported(
+          "the collection has custom sharding, so each write must name a shard key, which only a"
+              + " raw request can");
     }
-    in.endObject();
-    if (rows == null) {
-      throw BackendException.badResponse("the reply has no \"points\"");
-    }
-    return new Page(rows, next);
-  }
-
-  /** Returns a POST to a path below the collection's points. */
-  private Request post(Request.Body body, String... below) {
-    Stream<String> base = Stream.of("collections", info().name(), "points");
-    return Request.post(Stream.concat(base, Stream.of(below)).toArray(String[]::new)).body(body);
-  }
-
-  /** Opens a request's object, with the filter if there is one. */
-  private static JsonOut begin(Filter filter, JsonOut out) throws IOException {
-    out.beginObject();
-    return filter.equals(Filter.ALL) ? out : out.field("filter", Conditions.filter(filter));
-  }
-
-  private static List<Object> wireIds(List<String> ids) {
-    return ids.stream().map(Points::wireId).toList();
-  }
-
-  private static <T> T result(Session session, Request request, JsonIn.Element<T> result) {
-    return session.send(request, in -> in.nextMember("result", result));
-  }
-
-  /** Sends a write. The server reports one that it has not applied in time as a success. */
-  private static void update(Session session, boolean wait, Request request) {
-    result(
-        session,
-        request.query("wait", Boolean.toString(wait)),
-        in -> {
-          String status = in.nextMember("status", JsonIn::nextString);
-          if (wait && !status.equals("completed")) {
-            throw new BackendException(
-                Kind.TIMEOUT, "the write is logged but not yet applied: its status is " + status);
-          }
-          return status;
-        });
   }
 }

@@ -1,0 +1,104 @@
+package dev.cistern.vector.qdrant.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.cistern.vector.FieldNames;
+import dev.cistern.vector.Metric;
+import dev.cistern.vector.spi.BackendException;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The one of a collection's vectors that records use.
+ *
+ * @param name empty for the unnamed vector, as in Qdrant itself
+ * @param datatype Qdrant's name for the type in which components are stored
+ */
+record DenseVector(String name, int dimension, Metric metric, String datatype) {
+  /** From here up, a float16 rounds to infinity. */
+  private static final float FLOAT16_OVERFLOW = 65_520;
+
+  /** From here down, a float16 rounds to zero. */
+  private static final float FLOAT16_UNDERFLOW = 0x1p-25f;
+
+  static String distanceOf(Metric metric) {
+    return switch (metric) {
+      case COSINE -> "Cosine";
+      case DOT_PRODUCT -> "Dot";
+      case EUCLIDEAN -> "Euclid";
+    };
+  }
+
+  /** Picks the vector from the member "vectors" of a description. */
+  static DenseVector of(JsonObject vectors, FieldNames fields) {
+    // A named vector may itself be called "size".
+    Map<String, JsonElement> byName =
+        vectors.get("size") instanceof JsonPrimitive ? Map.of("", vectors) : vectors.asMap();
+    String name = choose(byName.keySet(), fields);
+    JsonObject vector = requireNonNull(byName.get(name)).getAsJsonObject();
+    if (vector.get("multivector_config") instanceof JsonObject) {
+      throw BackendException.unsupported("it holds multivectors, not one vector per record");
+    }
+    return new DenseVector(
+        name,
+        vector.get("size").getAsInt(),
+        metricOf(vector.get("distance").getAsString()),
+        Descriptions.text(vector, "datatype", "float32"));
+  }
+
+  /** Refuses a record's or a query's vector that the server would turn into another. */
+  void check(float[] vector) {
+    if (datatype.equals("uint8")) {
+      for (float component : vector) {
+        if (component < 0 || component > 255 || component != Math.rint(component)) {
+          throw cannotHold("whole numbers from 0 to 255", component);
+        }
+      }
+    } else if (datatype.equals("float16")) {
+      float largest = 0;
+      for (float component : vector) {
+        largest = Math.max(largest, Math.abs(component));
+      }
+      // A cosine vector is scaled to length 1 first, unless it is very short.
+      boolean scaled = metric == Metric.COSINE;
+      if ((largest >= FLOAT16_OVERFLOW && !scaled)
+          || (largest > 0 && largest <= FLOAT16_UNDERFLOW)) {
+        throw cannotHold("sizes from 6e-8 to 65,504", largest);
+      }
+    }
+  }
+
+  private BackendException cannotHold(String values, float component) {
+    return BackendException.unsupported(
+        "the collection's " + datatype + " vectors hold " + values + ", unlike " + component);
+  }
+
+  private static String choose(Set<String> names, FieldNames fields) {
+    if (names.isEmpty()) {
+      throw BackendException.unsupported("it has no dense vectors");
+    }
+    if (fields.vector().isEmpty() && names.size() == 1) {
+      return names.iterator().next();
+    }
+    String chosen = fields.vector().orElse("");
+    if (!names.contains(chosen)) {
+      throw BackendException.invalid(
+          names.equals(Set.of(""))
+              ? "its one vector has no name, so FieldNames must not give one"
+              : "its vectors are " + names + "; name one of them with FieldNames.withVector");
+    }
+    return chosen;
+  }
+
+  private static Metric metricOf(String distance) {
+    return Stream.of(Metric.values())
+        .filter(metric -> distanceOf(metric).equals(distance))
+        .findFirst()
+        .orElseThrow(
+            () -> BackendException.unsupported("no Metric stands for its distance, " + distance));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.cistern.vector.qdrant.internal;
+
+import com.google.gson.JsonObject;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * How a field's index bears on filters. Where an index can serve a condition the server asks it
+ * alone, and it knows only the values of its own type.
+ *
+ * @param type Qdrant's name for it, or empty if the field has no index
+ * @param findsWholeNumbers whether it is an integer index that holds a stored 3.0 as well as 3
+ * @param looksUpIntegers whether it serves "match" from a table of integers
+ * @param ordersIntegers whether it serves "range" from a list of integers
+ */
+record PayloadIndex(
+    String type, boolean findsWholeNumbers, boolean looksUpIntegers, boolean ordersIntegers) {
+  static final PayloadIndex NONE = new PayloadIndex("", false, false, false);
+
+  /** Returns the indexes of a collection's top-level fields. */
+  static Map<String, PayloadIndex> byField(JsonObject description) {
+    // Whole doubles are indexed from 1.17 on, the version that first describes its update queue.
+    boolean wholeDoubles = description.has("update_queue");
+    JsonObject schema = Descriptions.child(description, "payload_schema");
+    Map<String, PayloadIndex> indexes = new HashMap<>();
+    for (String path : schema.keySet()) {
+      if (path.matches("\"[^\"]*\"|[^\".\\[]*")) {
+        indexes.put(path.replace("\"", ""), of(Descriptions.child(schema, path), wholeDoubles));
+      }
+    }
+    return Map.copyOf(indexes);
+  }
+
+  private static PayloadIndex of(JsonObject index, boolean wholeDoubles) {
+    String type = index.get("data_type").getAsString();
+    JsonObject params = Descriptions.child(index, "params");
+    boolean integer = type.equals("integer");
+    return new PayloadIndex(
+        type,
+        integer && wholeDoubles,
+        integer && !Descriptions.is(params, "lookup", false),
+        integer && !Descriptions.is(params, "range", false));
+  }
+
+  /** Returns whether it takes every spelling of a UUID for the same string. */
+  boolean blursStrings() {
+    return type.equals("uuid");
+  }
+
+  /** Returns whether it answers a range of numbers with the times that it holds. */
+  boolean hidesNumbers() {
+    return type.equals("datetime");
+  }
+
+  /** Returns whether a range is answered without reading each point's payload. */
+  boolean servesRanges() {
+    return ordersIntegers || type.equals("float");
+  }
+}

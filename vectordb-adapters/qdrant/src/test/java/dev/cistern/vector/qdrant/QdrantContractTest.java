@@ -1,0 +1,30 @@
+package dev.cistern.vector.qdrant;
+
+import dev.cistern.vector.VectorStore;
+import dev.cistern.vector.testkit.VectorStoreContract;
+import dev.cistern.vector.wiremock.RecordedServer;
+import dev.cistern.vector.wiremock.VendorApi;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The contract on a real server's recorded replies. */
+class QdrantContractTest extends VectorStoreContract {
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+
+  private int collections;
+
+  @BeforeEach
+  void nameCollectionsAfresh() {
+    collections = 0;
+  }
+
+  @Override
+  protected String newCollectionName() {
+    return "contract" + collections++;
+  }
+
+  @Override
+  protected VectorStore openStore() {
+    return RecordedQdrant.builder(SERVER.url()).build();
+  }
+}
