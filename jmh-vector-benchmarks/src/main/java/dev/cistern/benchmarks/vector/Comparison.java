@@ -61,6 +61,7 @@ final class Comparison {
   List<Startup.Result> startup() throws IOException {
     int dimension = dimensions.get(0);
     server.storeSearched(dimension);
+    // The loaders are one row for each library, without the variants of a search.
     List<Library> libraries = jmh.chosen("client", Library::named, database.loaders());
     return new Startup(server, dimension).measure(libraries);
   }

@@ -15,15 +15,20 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /**
- * The CPU time that this JVM's Java threads have used so far.
+ * The CPU time that this JVM has used so far, in nanoseconds.
  *
- * @param nanosByThread of each live thread, by its id
+ * @param javaThreads that of each live Java thread, by its id
  * @param relays the threads of the {@link TlsRelay}, which stands in for the server
- * @param endedThreads how many threads have ended
- * @param endedNanos what those used; only Linux tells
+ * @param endedThreads how many Java threads have ended
+ * @param systemThreads that of every live thread, the JVM's own included; empty except on Linux
+ * @param process that of all threads, live or ended
  */
 record CpuSnapshot(
-    Map<Long, Long> nanosByThread, Set<Long> relays, long endedThreads, OptionalLong endedNanos) {
+    Map<Long, Long> javaThreads,
+    Set<Long> relays,
+    long endedThreads,
+    Map<Long, Long> systemThreads,
+    long process) {
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
   private static final OperatingSystemMXBean PROCESS =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
@@ -42,50 +47,46 @@ record CpuSnapshot(
         }
       }
     }
-    return new CpuSnapshot(nanos, relays, ended, nanosOfEndedThreads());
+    return new CpuSnapshot(nanos, relays, ended, readSystemThreads(), PROCESS.getProcessCpuTime());
   }
 
-  /** Returns what the threads have used since, those that ended meanwhile included. */
+  /** Returns what the Java threads have used since, those that ended meanwhile included. */
   long nanosSince(CpuSnapshot start) {
-    long nanos = 0;
-    for (Map.Entry<Long, Long> thread : nanosByThread.entrySet()) {
-      if (!relays.contains(thread.getKey())) {
-        nanos += thread.getValue() - start.nanosByThread.getOrDefault(thread.getKey(), 0L);
-      }
-    }
+    long live = growth(start.javaThreads, javaThreads, relays);
     // A process's time comes in steps of 10 ms, so it is used only where it is needed.
-    if (endedThreads > start.endedThreads
-        && endedNanos.isPresent()
-        && start.endedNanos.isPresent()) {
-      nanos += endedNanos.getAsLong() - start.endedNanos.getAsLong();
-      for (Map.Entry<Long, Long> thread : start.nanosByThread.entrySet()) {
-        if (!nanosByThread.containsKey(thread.getKey())) {
-          nanos -= thread.getValue(); // used before the start
-        }
+    if (endedThreads == start.endedThreads || systemThreads.isEmpty()) {
+      return live;
+    }
+    long ended = process - start.process - growth(start.systemThreads, systemThreads, Set.of());
+    return live + ended;
+  }
+
+  private static long growth(Map<Long, Long> before, Map<Long, Long> after, Set<Long> except) {
+    return after.entrySet().stream()
+        .filter(thread -> !except.contains(thread.getKey()))
+        .mapToLong(thread -> thread.getValue() - before.getOrDefault(thread.getKey(), 0L))
+        .sum();
+  }
+
+  private static Map<Long, Long> readSystemThreads() {
+    Map<Long, Long> nanos = new HashMap<>();
+    try (DirectoryStream<Path> threads = Files.newDirectoryStream(LIVE_THREADS)) {
+      for (Path thread : threads) {
+        long id = Long.parseLong(LIVE_THREADS.relativize(thread).toString());
+        nanosOf(thread).ifPresent(used -> nanos.put(id, used));
       }
+    } catch (IOException notLinux) {
+      return Map.of();
     }
     return nanos;
   }
 
-  /** Returns the process's time less that of its live threads, the JVM's own among them. */
-  private static OptionalLong nanosOfEndedThreads() {
-    long live = 0;
-    try (DirectoryStream<Path> threads = Files.newDirectoryStream(LIVE_THREADS)) {
-      for (Path thread : threads) {
-        live += nanosOf(thread);
-      }
-    } catch (IOException notLinux) {
-      return OptionalLong.empty();
-    }
-    return live == 0 ? OptionalLong.empty() : OptionalLong.of(PROCESS.getProcessCpuTime() - live);
-  }
-
-  private static long nanosOf(Path thread) {
+  private static OptionalLong nanosOf(Path thread) {
     try {
       String counters = Files.readString(thread.resolve("schedstat"));
-      return Long.parseLong(counters.substring(0, counters.indexOf(' ')));
+      return OptionalLong.of(Long.parseLong(counters.substring(0, counters.indexOf(' '))));
     } catch (IOException endedJustNow) {
-      return 0;
+      return OptionalLong.empty();
     }
   }
 }

@@ -3,19 +3,19 @@ package dev.cistern.benchmarks.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class CpuSnapshotTest {
+  // Threads 1 and 2 are Java's, and 9 is the JIT compiler.
   private static final CpuSnapshot START =
-      new CpuSnapshot(Map.of(1L, 100L, 2L, 50L), Set.of(), 0, OptionalLong.of(0));
+      new CpuSnapshot(
+          Map.of(1L, 100L, 2L, 50L), Set.of(), 0, Map.of(1L, 100L, 2L, 50L, 9L, 500L), 650);
 
   @Test
   void countsLiveThreadsButNotTheRelay() {
-    CpuSnapshot end =
-        new CpuSnapshot(
-            Map.of(1L, 110L, 2L, 50L, 3L, 7L, 4L, 900L), Set.of(4L), 0, OptionalLong.of(33));
+    Map<Long, Long> threads = Map.of(1L, 110L, 2L, 50L, 3L, 7L, 4L, 900L);
+    CpuSnapshot end = new CpuSnapshot(threads, Set.of(4L), 0, threads, 2000);
 
     assertThat(end.nanosSince(START)).isEqualTo(10 + 7);
   }
@@ -23,8 +23,17 @@ class CpuSnapshotTest {
   @Test
   void countsWhatEndedThreadsUsedAfterTheStart() {
     // Thread 2 ended at 80, and another came and went, having used 5.
-    CpuSnapshot end = new CpuSnapshot(Map.of(1L, 110L), Set.of(), 2, OptionalLong.of(80 + 5));
+    CpuSnapshot end =
+        new CpuSnapshot(
+            Map.of(1L, 110L), Set.of(), 2, Map.of(1L, 110L, 9L, 700L), 110 + 700 + 80 + 5);
 
     assertThat(end.nanosSince(START)).isEqualTo(10 + 30 + 5);
+  }
+
+  @Test
+  void leavesOutThePastOfACompilerThreadThatHasEnded() {
+    CpuSnapshot end = new CpuSnapshot(Map.of(1L, 110L), Set.of(), 1, Map.of(1L, 110L), 660);
+
+    assertThat(end.nanosSince(START)).isEqualTo(10);
   }
 }
