@@ -32,6 +32,8 @@ record CpuSnapshot(
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
   private static final OperatingSystemMXBean PROCESS =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+  // User time and system time each come in steps of 10 ms.
+  private static final long ROUNDING_NANOS = 20_000_000;
   private static final Path LIVE_THREADS = Path.of("/proc/self/task");
 
   static CpuSnapshot take() {
@@ -53,12 +55,17 @@ record CpuSnapshot(
   /** Returns what the Java threads have used since, those that ended meanwhile included. */
   long nanosSince(CpuSnapshot start) {
     long live = growth(start.javaThreads, javaThreads, relays);
-    // A process's time comes in steps of 10 ms, so it is used only where it is needed.
     if (endedThreads == start.endedThreads || systemThreads.isEmpty()) {
       return live;
     }
     long ended = process - start.process - growth(start.systemThreads, systemThreads, Set.of());
-    return live + ended;
+    // An older thread that ends has nearly always been idle, and the rounding of the process's time
+    // would swamp a short turn. So such threads count only if they used more than that could
+    // explain.
+    long older =
+        start.javaThreads.keySet().stream().filter(id -> !javaThreads.containsKey(id)).count();
+    boolean someCameAndWent = endedThreads - start.endedThreads > older;
+    return someCameAndWent || ended > ROUNDING_NANOS ? live + ended : live;
   }
 
   private static long growth(Map<Long, Long> before, Map<Long, Long> after, Set<Long> except) {

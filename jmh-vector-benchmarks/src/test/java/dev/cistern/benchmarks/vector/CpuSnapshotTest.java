@@ -31,8 +31,19 @@ class CpuSnapshotTest {
   }
 
   @Test
+  void tellsAnOlderThreadsLastWorkFromRounding() {
+    Map<Long, Long> live = Map.of(1L, 100L);
+    Map<Long, Long> all = Map.of(1L, 100L, 9L, 500L);
+
+    assertThat(new CpuSnapshot(live, Set.of(), 1, all, 650 + 10_000_000).nanosSince(START))
+        .isZero();
+    assertThat(new CpuSnapshot(live, Set.of(), 1, all, 650 + 30_000_000).nanosSince(START))
+        .isEqualTo(30_000_000);
+  }
+
+  @Test
   void leavesOutThePastOfACompilerThreadThatHasEnded() {
-    CpuSnapshot end = new CpuSnapshot(Map.of(1L, 110L), Set.of(), 1, Map.of(1L, 110L), 660);
+    CpuSnapshot end = new CpuSnapshot(Map.of(1L, 110L), Set.of(), 2, Map.of(1L, 110L), 660);
 
     assertThat(end.nanosSince(START)).isEqualTo(10);
   }
