@@ -26,6 +26,14 @@ final class Call implements Session {
     this.deadline = deadline;
   }
 
+  /** Returns a part of this call that gives up sooner, and leaves at least half of the time. */
+  Call limitedTo(Duration most) {
+    Duration half = remaining().dividedBy(2);
+    Deadline sooner = new Deadline(most.compareTo(half) < 0 ? most : half);
+    deadline.watch(sooner::cancel);
+    return new Call(client, write, sooner);
+  }
+
   @Override
   public <T> T send(Request request, Session.Parser<T> parser) {
     return send(request.host(), Exchange.of(client.settings().backend(), request, parser));

@@ -128,7 +128,7 @@ final class DefaultCollection implements VectorCollection {
                 client.run(
                     command(
                         Operation.FLUSH,
-                        open::recent,
+                        this::recent,
                         (call, view) -> view.collection().flush(call, view.scope())));
               }
             });
@@ -148,7 +148,7 @@ final class DefaultCollection implements VectorCollection {
     List<String> copy = new ArrayList<>(ids);
     return task(
         Operation.FETCH,
-        open::recent,
+        this::recent,
         (call, view) -> {
           List<String> stored = view.storedIds(copy);
           List<List<String>> chunks =
@@ -178,7 +178,7 @@ final class DefaultCollection implements VectorCollection {
     List<String> copy = new ArrayList<>(ids);
     return command(
         Operation.DELETE,
-        open::recent,
+        this::recent,
         (call, view) -> {
           Traits traits = view.mapping().traits();
           call.inParallel(
@@ -256,7 +256,7 @@ final class DefaultCollection implements VectorCollection {
     requireNonNull(filter, "filter");
     return task(
         Operation.COUNT,
-        open::recent,
+        this::recent,
         (call, view) -> {
           Filter scoped = scoped(view, filter, Capability.FILTERED_COUNT, "count");
           return scoped.equals(Filter.NONE)
@@ -345,11 +345,13 @@ final class DefaultCollection implements VectorCollection {
         });
   }
 
+  private Snapshot recent(Call call) {
+    return open.recent(call::limitedTo);
+  }
+
   /** A vector of another length may be meant for a collection that has taken this one's name. */
   private Snapshot fitting(Call call, int dimension) {
-    return info().dimension().orElse(dimension) == dimension
-        ? open.recent(call)
-        : open.reread(call);
+    return info().dimension().orElse(dimension) == dimension ? recent(call) : open.reread(call);
   }
 
   private View view(Snapshot snapshot) {
@@ -391,7 +393,7 @@ final class DefaultCollection implements VectorCollection {
       View begun = view;
       Task<List<VectorRecord>> page =
           begun == null
-              ? task(Operation.SCAN, open::recent, this::nextPage)
+              ? task(Operation.SCAN, DefaultCollection.this::recent, this::nextPage)
               : new Task<>(Operation.SCAN, name(), call -> nextPage(call, begun));
       return Optional.of(client.run(page).iterator());
     }

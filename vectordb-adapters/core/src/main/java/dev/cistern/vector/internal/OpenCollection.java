@@ -5,6 +5,7 @@ import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -29,10 +30,11 @@ final class OpenCollection {
   /** From this age nobody goes on without reading it again. */
   static final long EXPIRY_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
   private static final Set<Kind> SIGNS_OF_CHANGE =
       EnumSet.of(Kind.REJECTED, Kind.NOT_FOUND, Kind.BAD_RESPONSE);
   private static final Set<Kind> OUTAGES =
-      EnumSet.of(Kind.THROTTLED, Kind.UNAVAILABLE, Kind.SERVER_ERROR);
+      EnumSet.of(Kind.THROTTLED, Kind.UNAVAILABLE, Kind.SERVER_ERROR, Kind.TIMEOUT, Kind.BUSY);
 
   /**
    * The collection as it was at one time.
@@ -63,8 +65,12 @@ final class OpenCollection {
     return latest;
   }
 
-  /** Returns a snapshot that is a few seconds old at most, unless the server cannot give one. */
-  Snapshot recent(Session session) {
+  /**
+   * Returns a snapshot that is a few seconds old at most, unless the server cannot give one.
+   *
+   * @param session gives a session with the deadline that it is asked for
+   */
+  Snapshot recent(Function<Duration, Session> session) {
     Snapshot known = latest;
     long age = nanoTime.getAsLong() - known.askedAt();
     if (age < REREAD_NANOS || !known.traits().rereads()) {
@@ -110,9 +116,9 @@ final class OpenCollection {
   }
 
   /** A cluster without a leader may serve records although it describes nothing. */
-  private Snapshot rereadOrKeep(Session session) {
+  private Snapshot rereadOrKeep(Function<Duration, Session> session) {
     try {
-      return reread(session);
+      return reread(session.apply(PATIENCE));
     } catch (BackendException e) {
       if (!OUTAGES.contains(e.kind())) {
         throw e;
