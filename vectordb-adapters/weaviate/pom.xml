@@ -15,10 +15,27 @@
   <name>Cistern for Weaviate</name>
   <description>A pooled HTTP client for Weaviate.</description>
 
+  <properties>
+    <!-- Okio and Wire are automatic modules. -->
+    <lint.javac>-Xlint:all,-requires-automatic</lint.javac>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cistern</groupId>
       <artifactId>cistern-vector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.wire</groupId>
+      <artifactId>wire-runtime-jvm</artifactId>
+      <version>7.2.2</version>
+      <exclusions>
+        <!-- OkHttp brings a newer one. -->
+        <exclusion>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-stdlib</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.cistern</groupId>

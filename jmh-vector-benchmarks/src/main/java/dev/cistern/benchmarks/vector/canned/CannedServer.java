@@ -1,5 +1,8 @@
 package dev.cistern.benchmarks.vector.canned;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStores;
@@ -71,15 +74,21 @@ public final class CannedServer implements Interceptor {
         replies.computeIfAbsent(
             List.of(request.url(), sent.size(), sent.snapshot(head)),
             key -> {
-              String text = request.url().query() + sent.readUtf8();
-              Object json = vendor.apply(new Asked(request.url().encodedPath(), text, corpus));
-              return JsonOut.encode(out -> out.value(json));
+              // One character for each byte, so that a protobuf body stays whole.
+              String text =
+                  requireNonNullElse(request.url().query(), "") + sent.readString(ISO_8859_1);
+              Object answer = vendor.apply(new Asked(request.url().encodedPath(), text, corpus));
+              return answer instanceof Buffer bytes
+                  ? bytes
+                  : JsonOut.encode(out -> out.value(answer));
             });
     return new Response.Builder()
         .request(request)
         .protocol(Protocol.HTTP_1_1)
         .code(200)
         .message("OK")
+        .header(
+            "Content-Type", requireNonNullElse(request.header("Content-Type"), "application/json"))
         .body(ResponseBody.create(reply.copy(), null, reply.size()))
         .build();
   }

@@ -1,13 +1,17 @@
 package dev.cistern.benchmarks.vector.canned;
 
 import static dev.cistern.benchmarks.vector.canned.CannedServer.SCORE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.cistern.benchmarks.vector.canned.Asked.Stored;
 import dev.cistern.vector.spi.Reserved;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import okio.Buffer;
+import okio.ByteString;
 
+/** The numbers are those of the fields in the gRPC service {@code weaviate.v1}. */
 final class WeaviateReplies {
   private static final String CLASS = "Docs";
   private static final List<Map<String, ?>> PROPERTIES =
@@ -41,59 +45,55 @@ final class WeaviateReplies {
               Map.of("enabled", true, "autoTenantCreation", true),
               "properties",
               PROPERTIES);
-      case "objects" ->
-          asked.has("\"match\"")
-              ? Map.of("results", Map.of("matches", 0, "successful", 0, "failed", 0))
-              : asked.named().stream().map(WeaviateReplies::echo).toList();
-      case "graphql" -> Map.of("data", asked.has("Aggregate") ? count() : get(asked));
+      case "Search" -> found(asked);
+      case "Aggregate" -> new Message().nested(2, new Message().integer(1, 1)).bytes;
+      case "BatchObjects" -> new Buffer();
+      case "BatchDelete" ->
+          new Message().integer(4, asked.has("-8c15-") ? asked.named().size() : 0).bytes;
       default -> Map.of();
     };
   }
 
-  /** The server answers a batch with its objects, vectors and all. */
-  private static Object echo(Stored row) {
-    return Map.of(
-        "class",
-        CLASS,
-        "id",
-        row.id(),
-        "properties",
-        row.fields(),
-        "vector",
-        row.record().vector(),
-        "result",
-        Map.of("status", "SUCCESS"));
-  }
-
-  private static Object count() {
-    return Map.of("Aggregate", Map.of(CLASS, List.of(Map.of("meta", Map.of("count", 1)))));
-  }
-
-  private static Object get(Asked asked) {
+  private static Buffer found(Asked asked) {
+    Map<Integer, Object> request = Message.parse(ByteString.encodeString(asked.text(), ISO_8859_1));
+    int limit = (int) (long) requireNonNull(request.get(30));
     List<Stored> rows =
-        asked.has("nearVector")
-            ? asked.some(asked.number("limit"), true)
-            : asked.has("after:") ? asked.page(true) : asked.named();
-    boolean vectors = asked.has(" vector }");
-    return Map.of(
-        "Get", Map.of(CLASS, rows.stream().map(row -> object(row, vectors)).toList()),
-        "__type",
-            Map.of(
-                "fields",
-                PROPERTIES.stream()
-                    .map(each -> Map.of("name", String.valueOf(each.get("name"))))
-                    .toList()));
+        request.containsKey(43)
+            ? asked.some(limit, true)
+            : request.containsKey(33) ? asked.page(true) : asked.named();
+    boolean vectors =
+        Long.valueOf(1).equals(Message.parse((ByteString) requireNonNull(request.get(21))).get(2));
+    Message reply = new Message();
+    rows.forEach(row -> reply.nested(2, result(row, vectors)));
+    return reply.bytes;
   }
 
-  private static Object object(Stored row, boolean vector) {
-    Map<String, Object> additional = new LinkedHashMap<>(Map.of("id", row.id(), "distance", SCORE));
-    if (vector) {
-      additional.put("vector", row.record().vector());
+  private static Message result(Stored row, boolean withVector) {
+    Message metadata = new Message().string(1, row.id()).float32(7, SCORE).integer(8, 1);
+    if (withVector) {
+      Message vector = new Message();
+      for (float value : row.record().vector()) {
+        vector.bytes.writeIntLe(Float.floatToIntBits(value));
+      }
+      metadata.nested(19, vector);
     }
-    Map<String, Object> object = row.fields();
-    object.put(Reserved.LONGS, List.of("page"));
-    object.put("_additional", additional);
-    return object;
+    Message values = new Message();
+    row.fields().forEach((name, value) -> values.nested(1, entry(name, value(value))));
+    Message longs = new Message().nested(8, new Message().string(1, "page"));
+    values.nested(1, entry(Reserved.LONGS, new Message().nested(5, longs)));
+    return new Message()
+        .nested(1, new Message().string(3, CLASS).nested(11, values))
+        .nested(2, metadata);
+  }
+
+  private static Message entry(String name, Message value) {
+    return new Message().string(1, name).nested(2, value);
+  }
+
+  private static Message value(Object value) {
+    return value instanceof Number number
+        ? new Message().float64(1, number.doubleValue())
+        : new Message().string(13, value.toString());
   }
 
   private static Map<String, ?> property(String name, String type) {

@@ -1,7 +1,6 @@
 package dev.cistern.vector.spi;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
@@ -134,18 +133,6 @@ public final class JsonOut {
     raw.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().put(vector);
     json.jsonValue("\"");
     bytes.write(Base64.getEncoder().encode(raw.array())).writeByte('"');
-    return this;
-  }
-
-  /**
-   * Writes one string of some text, a vector as {@code [1.0,2.5]} and more text, as GraphQL needs.
-   */
-  public JsonOut stringWithVector(String before, float[] vector, String after) throws IOException {
-    String start = new JsonPrimitive(before).toString();
-    String end = new JsonPrimitive(after).toString();
-    json.jsonValue(start.substring(0, start.length() - 1));
-    floats.write(vector, bytes);
-    bytes.writeUtf8(end, 1, end.length());
     return this;
   }
 

@@ -145,11 +145,8 @@ class JsonTest {
   void vectorsCanBeWrittenInsideStrings() {
     float[] vector = {1, 2, 3};
 
-    assertThat(
-            JsonOut.toString(
-                out ->
-                    out.beginArray().base64(vector).stringWithVector("\"", vector, "é").endArray()))
-        .isEqualTo("[\"AACAPwAAAEAAAEBA\",\"\\\"[1.0,2.0,3.0]é\"]");
+    assertThat(JsonOut.toString(out -> out.beginArray().base64(vector).value(vector).endArray()))
+        .isEqualTo("[\"AACAPwAAAEAAAEBA\",[1.0,2.0,3.0]]");
   }
 
   /** Returns the edges of every binary and decimal exponent, then random bit patterns. */

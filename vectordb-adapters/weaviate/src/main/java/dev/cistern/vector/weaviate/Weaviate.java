@@ -5,7 +5,7 @@ import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.weaviate.internal.WeaviateBackend;
 import java.util.Map;
 
-/** Connects to Weaviate 1.33 or newer through its REST and GraphQL APIs. */
+/** Connects to Weaviate 1.38.3 or newer, on its REST port alone. */
 public final class Weaviate {
   private Weaviate() {}
 

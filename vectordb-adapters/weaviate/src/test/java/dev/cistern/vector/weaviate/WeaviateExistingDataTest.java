@@ -1,8 +1,6 @@
 package dev.cistern.vector.weaviate;
 
-import static com.github.tomakehurst.wiremock.client.WireMock.get;
-import static com.github.tomakehurst.wiremock.client.WireMock.notFound;
-import static com.github.tomakehurst.wiremock.client.WireMock.post;
+import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,130 +8,110 @@ import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.InvalidInputException;
 import dev.cistern.vector.Match;
-import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
-import dev.cistern.vector.Visibility;
-import java.util.Collections;
+import dev.cistern.vector.wiremock.RecordedServer;
+import dev.cistern.vector.wiremock.VendorApi;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
-/** Classes that other clients made. */
+/** Classes that other clients made, or change while they are open. */
 class WeaviateExistingDataTest extends WeaviateFixture {
-  private static final String OWNER = "{'name':'owner','dataType':['text'],'tokenization':'word'}";
-  private static final String TIME = "{'name':'time','dataType':['int']}";
-  private static final String TEAM = object(2, "'owner':'team'");
-  private static final String BLUE = object(1, "'owner':'team_blue'");
+  private static final String OWNER = "{'name':'owner','dataType':['text']}";
 
-  @Test
-  void higherIsCloserUnderEachMetric() {
-    Map.of(
-            "l2-squared",
-            List.of(0.0, -2.0),
-            "cosine",
-            List.of(1.0, -3.0),
-            "dot",
-            List.of(0.0, -4.0))
-        .forEach(
-            (distance, scores) -> {
-              VectorCollection docs = open(distance);
-              graphQl(objects(object(1, 0, ""), object(2, 4, ""), object(3, 100, "")));
-              assertThat(docs.search(Query.nearest(V, 3).minScore(-5)))
-                  .extracting(Match::score)
-                  .isEqualTo(scores);
-            });
-    assertThatThrownBy(() -> open("hamming")).isInstanceOf(UnsupportedFeatureException.class);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE);
+
+  @Override
+  RecordedServer server() {
+    return SERVER;
   }
 
   @Test
-  void learnsTheDimensionAndRefusesNamespaces() {
-    VectorCollection docs = open("cosine");
+  void learnsTheDimensionAndRefusesWhatItCannotMean() {
+    VectorCollection docs = owners("a");
+    foreignClass("Bits", "hamming");
+
     assertThat(docs.info().dimension()).hasValue(2);
     assertThatThrownBy(() -> docs.namespace("a")).isInstanceOf(UnsupportedFeatureException.class);
-  }
-
-  @Test
-  void equalityOnWordTokensDeletesAndCountsOnlyTheExactValue() {
-    VectorCollection docs = open("cosine", OWNER);
-    acceptBatches();
-    graphQl(objects(BLUE, TEAM), objects(), objects(BLUE, TEAM), objects());
-    assertThat(docs.count(Filter.eq("owner", "team"))).isEqualTo(1);
-    docs.deleteWhere(Filter.eq("owner", "team"));
-    assertThat(lastQuery()).contains("{path: [\"owner\"], operator: Equal, valueText: \"team\"}");
-    assertThat(sent("DELETE", BATCH))
-        .containsExactly(
-            json(
-                "{'output':'minimal','match':{'class':'Docs','where':{'path':['id'],"
-                    + "'operator':'ContainsAny','valueTextArray':['"
-                    + uuid(2)
-                    + "']}}}"));
-  }
-
-  @Test
-  void aSearchOnWordTokensWidensUntilItHasEnough() {
-    VectorCollection docs = open("cosine", OWNER);
-    graphQl(objects(BLUE, BLUE, BLUE, BLUE), objects(BLUE, BLUE, BLUE, BLUE, TEAM));
-    assertThat(docs.search(Query.nearest(V, 1).where(Filter.eq("owner", "team"))))
-        .extracting(Match::id)
-        .containsExactly(uuid(2));
-    assertThat(lastQuery()).contains("limit: 16");
-  }
-
-  @Test
-  void aSearchThatCannotBeFinishedFailsRatherThanComeBackShort() {
-    MOCK.skipValidation();
-    VectorCollection docs = open("cosine", OWNER);
-    graphQl(objects(String.join(",", Collections.nCopies(10_000, BLUE))));
-    assertThatThrownBy(() -> docs.search(Query.nearest(V, 2500).where(Filter.eq("owner", "team"))))
+    assertThatThrownBy(() -> store.collection("Bits"))
         .isInstanceOf(UnsupportedFeatureException.class);
   }
 
   @Test
-  void negationsAndStopWordsAreLeftToTheClient() {
-    VectorCollection docs = open("cosine", OWNER);
-    graphQl(objects(BLUE, TEAM));
-    assertThat(docs.search(Query.nearest(V, 5).where(Filter.ne("owner", "team"))))
-        .extracting(Match::id)
-        .containsExactly(uuid(1));
-    assertThat(lastQuery()).doesNotContain("where");
+  void equalityOnWordTokensIsExact() {
+    VectorCollection docs = owners("team_blue", "Team", "team a", "TEAM", "team b", "team");
 
-    graphQl(
-        graphQlError("invalid search term, only stopwords provided. Stopwords can be configured"),
-        objects(TEAM, object(3, "'owner':'a'")));
-    assertThat(docs.search(Query.nearest(V, 5).where(Filter.eq("owner", "a"))))
+    assertFinds(docs, Filter.eq("owner", "team"), 5);
+    assertFinds(docs, Filter.ne("owner", "team"), 0, 1, 2, 3, 4);
+    assertThat(docs.search(Query.nearest(V, 1).where(Filter.eq("owner", "team"))))
         .extracting(Match::id)
-        .containsExactly(uuid(3));
-    assertThat(lastQuery()).doesNotContain("where");
+        .containsExactly(uuid(5));
+    docs.deleteWhere(Filter.eq("owner", "team"));
+    assertFinds(docs, Filter.ALL, 0, 1, 2, 3, 4);
   }
 
   @Test
-  void integersThatGraphQlDropsAreReadThroughRest() {
-    VectorCollection docs = open("cosine", TIME);
-    graphQl(
-        objects(object(1, "'time':5"), object(2, "'time':null"), object(3, "'time':null")),
-        objects(object(2, "")));
-    reply(
-        get("/v1/objects/Docs/" + uuid(2)), "{'class':'Docs','properties':{'time':1700000000000}}");
-    assertThat(docs.fetch(List.of(uuid(1), uuid(2), uuid(3))))
-        .extracting(VectorRecord::metadata)
-        .containsExactly(Map.of("time", 5L), Map.of("time", 1700000000000L), Map.of());
+  void stopWordsAreValuesLikeAnyOther() {
+    VectorCollection docs = owners("en", "it", "no", "de", "?");
+
+    assertFinds(docs, Filter.eq("owner", "it"), 1);
+    assertFinds(docs, Filter.in("owner", "en", "it", "no"), 0, 1, 2);
+    assertFinds(docs, Filter.in("owner", "de", "?"), 3, 4);
+    assertFinds(docs, Filter.in("owner", "en", "de"), 0, 3);
+    docs.deleteWhere(Filter.in("owner", "en", "it", "no"));
+    assertFinds(docs, Filter.ALL, 3, 4);
   }
 
   @Test
-  void filtersAndWritesFitIntDateAndUuidProperties() {
-    VectorCollection docs =
-        open(
-            "cosine",
-            TIME,
-            "{'name':'day','dataType':['date']}",
-            "{'name':'ref','dataType':['uuid']}");
-    graphQl(count(1));
-    docs.count(Filter.gt("time", -2.5));
-    assertThat(lastQuery()).contains("operator: GreaterThanEqual, valueInt: -2}");
-    assertThat(docs.count(Filter.or(Filter.eq("time", 2.5), Filter.eq("ref", "no uuid")))).isZero();
+  void readsFiltersAndWritesEachTypeOfProperty() {
+    foreignClass(
+        "Docs",
+        "l2-squared",
+        "{'name':'time','dataType':['int']}",
+        "{'name':'day','dataType':['date']}",
+        "{'name':'ref','dataType':['uuid']}",
+        "{'name':'pages','dataType':['int[]']}",
+        "{'name':'sizes','dataType':['number[]']}",
+        "{'name':'flags','dataType':['boolean[]']}",
+        "{'name':'days','dataType':['date[]']}",
+        "{'name':'refs','dataType':['uuid[]']}",
+        "{'name':'place','dataType':['geoCoordinates']}",
+        "{'name':'inner','dataType':['object'],'nestedProperties':[" + OWNER + "]}");
+    foreignObjects(
+        "Docs",
+        """
+        'time':1700000000000,'day':'2024-01-01T00:00:00Z','ref':'%1$s','pages':[1,20],'sizes':[2,0.5],
+        'flags':[true,false],'days':['2024-01-01T01:00:00+01:00'],'refs':['%1$s'],
+        'place':{'latitude':1,'longitude':2},'inner':{'owner':'a'}
+        """
+            .formatted(uuid(7)),
+        "'time':-2,'day':'2024-01-01T01:00:00+01:00'",
+        "");
+    VectorCollection docs = store.collection("docs");
+
+    assertThat(docs.fetch(uuid(0)).orElseThrow().metadata())
+        .isEqualTo(
+            Map.of(
+                "time", 1700000000000L,
+                "day", "2024-01-01T00:00:00Z",
+                "ref", uuid(7),
+                "pages", List.of("1", "20"),
+                "sizes", List.of("2", "0.5"),
+                "flags", List.of("true", "false"),
+                "days", List.of("2024-01-01T01:00:00+01:00"),
+                "refs", List.of(uuid(7))));
+    assertThat(docs.fetch(uuid(2)).orElseThrow().metadata()).isEmpty();
+    assertFinds(docs, Filter.gt("time", -2.5), 0, 1);
+    assertFinds(docs, Filter.in("time", -2, 5), 1);
+    assertFinds(docs, Filter.eq("day", "2024-01-01T00:00:00Z"), 0);
+    assertFinds(docs, Filter.in("refs", uuid(7), uuid(8)), 0);
+    assertFinds(docs, Filter.or(Filter.eq("time", 2.5), Filter.eq("ref", "no uuid")));
 
     for (Map<String, ?> changed :
         List.of(
@@ -141,64 +119,88 @@ class WeaviateExistingDataTest extends WeaviateFixture {
       assertThatThrownBy(() -> docs.upsert(new VectorRecord(uuid(1), V, changed)))
           .isInstanceOf(UnsupportedFeatureException.class);
     }
-    acceptBatches();
-    docs.upsert(new VectorRecord(uuid(1), V, Map.of("time", 2, "day", "2024-01-01T00:00:00Z")));
-    assertThat(sent("POST", "/v1/schema/Docs/properties")).isEmpty();
+    VectorRecord fitting =
+        new VectorRecord(
+            uuid(1),
+            V,
+            Map.of("time", 1L << 53, "day", "2024-01-01T00:00:00Z", "refs", List.of(uuid(3))));
+    docs.upsert(fitting);
+    assertThat(docs.fetch(uuid(1))).contains(fitting);
   }
 
   @Test
-  void usesNamedVectorsANamedTextAndLeavesOutReferences() {
-    MOCK.skipValidation(); // the description calls a named vector an object; the server reads
-    // arrays
-    serve(
+  void usesNamedVectorsAndANamedText() {
+    raw(
+        "POST",
+        "/v1/schema",
         """
-        {'class':'Docs','properties':[{'name':'body','dataType':['text']},{'name':'by','dataType':['Author']}],
-         'vectorConfig':{'a':{'vectorIndexConfig':{'distance':'dot'}},'b':{'vectorIndexConfig':{}}}}
+        {'class':'Docs','properties':[{'name':'body','dataType':['text']},{'name':'by','dataType':['Docs']}],
+         'vectorConfig':{
+          'a':{'vectorizer':{'none':{}},'vectorIndexType':'hnsw','vectorIndexConfig':{'distance':'dot'}},
+          'b':{'vectorizer':{'none':{}},'vectorIndexType':'flat'}}}
         """);
     assertThatThrownBy(() -> store.collection("docs"))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("[a, b]");
-    graphQl(
-        objects(
-            object(1, -3, "'body':'t'").replace("'vector':[1,0.5]", "'vectors':{'a':[1,0.5]}")));
+
     VectorCollection docs =
         store.collection("docs", FieldNames.DEFAULT.withVector("a").withText("body"));
-
-    assertThat(docs.info().metric()).isEqualTo(Metric.DOT_PRODUCT);
-    assertThat(docs.search(Query.nearest(V, 1).withVectors()))
-        .containsExactly(new Match(uuid(1), 3, Map.of(), "t", V));
-    assertThat(lastQuery())
-        .contains("targetVectors: [\"a\"]}", "{ body _additional { id distance vectors { a } } }");
-    acceptBatches();
     docs.upsert(new VectorRecord(uuid(1), V).withText("t"));
-    assertThat(sent("POST", BATCH).get(0).toString())
-        .contains("\"vectors\":{\"a\":[1.0,0.5]},\"properties\":{\"body\":\"t\"}");
+    assertThat(docs.search(Query.nearest(new float[] {2, 2}, 1).withVectors()))
+        .containsExactly(new Match(uuid(1), 3, Map.of(), "t", V));
+    JsonNode object = raw("GET", "/v1/objects/Docs/" + uuid(1) + "?include=vector", "");
+    assertThat(object.get("vectors")).isEqualTo(json("{'a':[1,0.5]}"));
+    assertThat(object.get("properties")).isEqualTo(json("{'body':'t'}"));
   }
 
   @Test
-  void makesAMissingTenantAndWritesToEveryReplica() {
-    serve(
-        "{'class':'Docs','properties':[],'multiTenancyConfig':{'enabled':true},"
-            + "'replicationConfig':{'factor':3}}");
-    MOCK.stubFor(get("/v1/schema/Docs/tenants/blue").willReturn(notFound()));
-    reply(post("/v1/schema/Docs/tenants"), "[{'name':'blue'}]");
-    acceptBatches();
+  void makesATenantThatTheServerWouldNot() {
+    raw("POST", "/v1/schema", "{'class':'Docs','multiTenancyConfig':{'enabled':true}}");
     VectorCollection blue = store.collection("docs").namespace("blue");
-    blue.upsert(new VectorRecord(uuid(1), V));
-    assertThat(sent("POST", "/v1/schema/Docs/tenants")).containsExactly(json("[{'name':'blue'}]"));
-    blue.withVisibility(Visibility.EVENTUAL).upsert(new VectorRecord(uuid(1), V));
-    assertThat(requests("POST", BATCH))
-        .extracting(request -> request.getUrl())
-        .containsExactly(BATCH + "?consistency_level=ALL", BATCH);
+    assertFinds(blue, Filter.ALL);
+
+    blue.upsert(numbered(2));
+    assertFinds(blue, Filter.ALL, 0, 1);
   }
 
-  private VectorCollection open(String distance, String... properties) {
-    serve(
-        "{'class':'Docs','vectorIndexType':'hnsw','properties':[],'vectorIndexConfig':{'distance':'"
-            + distance
-            + "'}}",
-        properties);
-    graphQl(objects(object(1, "")));
+  @Test
+  void noticesAPropertyThatAnotherClientAdded() {
+    VectorCollection docs = owners("a");
+    foreignObjects("Docs", "'lang':'en'");
+    assertThat(docs.fetch(uuid(0)).orElseThrow().metadata()).isEqualTo(Map.of("lang", "en"));
+
+    // Under the old schema this filter would match every record.
+    foreignObjects("Docs", "'n':1", "'n':2");
+    docs.deleteWhere(Filter.ne("n", 1));
+    assertFinds(docs, Filter.ALL, 0);
+  }
+
+  @Test
+  void followsAnAliasThatIsRepointed() {
+    foreignClass("Old", "cosine", OWNER);
+    foreignObjects("Old", "'owner':'old'");
+    foreignClass("New", "l2-squared", OWNER);
+    foreignObjects("New", "'owner':'new'");
+    raw("POST", "/v1/aliases", "{'alias':'Docs','class':'Old'}");
+    VectorCollection searched = store.collection("docs");
+    VectorCollection written = store.collection("docs");
+    VectorCollection deleted = store.collection("docs");
+    raw("PUT", "/v1/aliases/Docs", "{'class':'New'}");
+
+    assertThat(searched.search(Query.nearest(new float[] {0, 4}, 1)))
+        .containsExactly(new Match(uuid(0), -3, Map.of("owner", "new"), null, null));
+    written.upsert(new VectorRecord(uuid(1), V));
+    deleted.delete(uuid(0));
+    assertFinds(store.collection("New"), Filter.ALL, 1);
+    assertFinds(store.collection("Old"), Filter.ALL, 0);
+    raw("DELETE", "/v1/aliases/Docs", "");
+  }
+
+  private VectorCollection owners(String... owners) {
+    foreignClass("Docs", "l2-squared", OWNER);
+    foreignObjects(
+        "Docs",
+        Arrays.stream(owners).map(owner -> "'owner':'" + owner + "'").toArray(String[]::new));
     return store.collection("docs");
   }
 }

@@ -1,19 +1,13 @@
 package dev.cistern.vector.weaviate;
 
-import static com.github.tomakehurst.wiremock.client.WireMock.delete;
-import static com.github.tomakehurst.wiremock.client.WireMock.get;
-import static com.github.tomakehurst.wiremock.client.WireMock.notFound;
-import static com.github.tomakehurst.wiremock.client.WireMock.post;
-import static com.github.tomakehurst.wiremock.client.WireMock.urlPathEqualTo;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.tomakehurst.wiremock.client.WireMock;
 import dev.cistern.vector.AuthenticationException;
 import dev.cistern.vector.BadResponseException;
-import dev.cistern.vector.CollectionExistsException;
 import dev.cistern.vector.CollectionNotFoundException;
-import dev.cistern.vector.Metric;
+import dev.cistern.vector.Filter;
 import dev.cistern.vector.PartialWriteException;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.RequestRejectedException;
@@ -21,117 +15,174 @@ import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
-import dev.cistern.vector.VectorStores;
+import dev.cistern.vector.wiremock.RecordedServer;
+import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
+/** What the server refuses, and what it gets wrong unless it is asked with care. */
 class WeaviateFailuresTest extends WeaviateFixture {
-  private static final Query QUERY = Query.nearest(V, 1);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE);
 
-  @Test
-  void oneFailedObjectInABatchOfThreeIsNamed() {
-    reply(
-        post(BATCH),
-        "[{'result':{'status':'SUCCESS'}},{'result':{'status':'FAILED','errors':"
-            + error("store is read-only")
-            + "}},{'result':{'status':'SUCCESS'}}]");
-    List<VectorRecord> records =
-        Stream.of("a", "b", "c").map(id -> new VectorRecord(id, V)).toList();
-    assertThatExceptionOfType(PartialWriteException.class)
-        .isThrownBy(() -> own().upsert(records))
-        .satisfies(
-            e -> {
-              assertThat(e.writtenIds()).containsExactly("a", "c");
-              assertThat(e.failures()).isEqualTo(Map.of("b", "store is read-only"));
-            });
+  @Override
+  RecordedServer server() {
+    return SERVER;
   }
 
+  /** A tenant that is put away and woken again is loaded from disk, as after a restart. */
   @Test
-  void graphQlErrorsAreNeverAnEmptyResult() {
+  void deletedRecordsStayUncountedAfterTheirShardIsLoadedAgain() {
     VectorCollection docs = own();
-    graphQl(graphQlError("vector lengths do not match"));
-    assertThatThrownBy(() -> docs.search(QUERY))
-        .isInstanceOf(RequestRejectedException.class)
-        .hasMessageContainingAll("weaviate search", "vector lengths do not match");
-    graphQl("{'errors':[{'message':'Cannot query field \"Docs\" on type \"GetObjectsObj\".'}]}");
-    assertThatThrownBy(() -> docs.search(QUERY)).isInstanceOf(CollectionNotFoundException.class);
-    graphQl("{'data':{'Get':{'Docs':null}}}");
-    assertThatThrownBy(() -> docs.search(QUERY)).isInstanceOf(BadResponseException.class);
+    docs.upsert(numbered(6));
+    docs.delete(List.of(uuid(0), uuid(1), uuid(2)));
+    raw(
+        "PUT",
+        "/v1/schema/Docs/tenants",
+        "[{'name':'cistern_default','activityStatus':'INACTIVE'}]");
+
+    assertFinds(docs, Filter.ne("n", 3), 4, 5);
+    assertFinds(docs, Filter.or(Filter.eq("n", 3), Filter.not(Filter.lt("n", 5))), 3, 5);
+    assertFinds(docs, Filter.ALL, 3, 4, 5);
   }
 
   @Test
-  void theQueryCapIsRetriedButAQuotaIsNot() {
-    MOCK.allowUndescribedReplies();
+  void refusesWhatAPropertyWouldChangeBeforeAnyWrite() {
     VectorCollection docs = own();
-    graphQl(graphQlError("429 Too many requests"), objects(object(1, "")));
-    assertThat(docs.search(QUERY)).hasSize(1);
+    docs.upsert(numbered(1));
+    VectorRecord first = new VectorRecord("first", V, Map.of("fresh", "text"));
 
-    MOCK.stubFor(post(BATCH).willReturn(status(429, "{'message':'objects limit of 10 reached'}")));
-    assertThatThrownBy(() -> docs.upsert(new VectorRecord("a", V)))
-        .isInstanceOf(RequestRejectedException.class)
-        .hasMessageContaining("objects limit of 10 reached");
-    assertThat(requests("POST", BATCH)).hasSize(1);
-  }
-
-  @Test
-  void aDeleteThatFailsInsideHttp200Stops() {
-    reply(
-        delete(urlPathEqualTo(BATCH)),
-        "{'results':{'matches':2,'successful':1,'failed':1,'objects':[{'status':'FAILED','errors':"
-            + error("shard is read-only")
-            + "}]}}");
-    assertThatThrownBy(own()::deleteAll)
-        .isInstanceOf(RequestRejectedException.class)
-        .hasMessageContaining("shard is read-only");
-  }
-
-  @Test
-  void aWriteDoesNotBringADroppedClassBack() {
-    VectorCollection docs = own();
-    MOCK.stubFor(get("/v1/schema/Docs").willReturn(notFound()));
-    assertThatThrownBy(() -> docs.upsert(new VectorRecord("a", V)))
-        .isInstanceOf(CollectionNotFoundException.class);
+    for (Map<String, ?> bad :
+        List.of(Map.of("n", "5"), Map.of("fresh", 1), Map.of("wide", 9007199254740993L))) {
+      assertThatThrownBy(() -> docs.upsert(List.of(first, new VectorRecord("bad", V, bad))))
+          .isInstanceOf(UnsupportedFeatureException.class)
+          .hasMessageContainingAll("record \"bad\"", "\"" + bad.keySet().iterator().next() + "\"");
+    }
+    assertThat(raw("GET", "/v1/schema/Docs", "").toString()).doesNotContain("fresh");
+    assertFinds(docs, Filter.ALL, 0);
   }
 
   @Test
   void losingTheRaceToAddAPropertyChecksTheWinnersType() {
-    acceptBatches();
     VectorCollection docs = own();
-    MOCK.answer(
-        post("/v1/schema/Docs/properties"),
-        request -> {
-          addProperty(NUMBER);
-          return status(
-              422, error("conflict for property \"n\": already in use or provided multiple times"));
-        });
-    assertThatThrownBy(() -> docs.upsert(new VectorRecord("a", V, Map.of("n", "text"))))
-        .isInstanceOf(UnsupportedFeatureException.class);
-    assertThat(requests("POST", BATCH)).isEmpty();
+    String before = raw("GET", "/v1/schema/Docs", "").toString();
+    raw("POST", "/v1/schema/Docs/properties", "{'name':'n','dataType':['boolean']}");
+    SERVER
+        .mock()
+        .stubFor(
+            WireMock.get("/v1/schema/Docs")
+                .inScenario("race")
+                .whenScenarioStateIs("Started")
+                .willSetStateTo("lost")
+                .willReturn(WireMock.okJson(before)));
+
+    assertThatThrownBy(() -> docs.upsert(numbered(1)))
+        .isInstanceOf(UnsupportedFeatureException.class)
+        .hasMessageContaining("fixed type boolean");
   }
 
   @Test
-  void aTakenNameIsTyped() {
-    MOCK.stubFor(
-        post("/v1/schema").willReturn(status(422, error("class name Docs already exists"))));
-    assertThatThrownBy(() -> store.createCollection("docs", 2, Metric.COSINE))
-        .isInstanceOf(CollectionExistsException.class);
+  void anObjectThatTheServerRefusesIsNamed() {
+    raw("POST", "/v1/schema", "{'class':'Docs','multiTenancyConfig':{'enabled':true}}");
+    VectorCollection docs = store.collection("docs");
+    docs.upsert(numbered(1));
+
+    assertThatThrownBy(() -> docs.upsert(new VectorRecord("long", new float[] {1, 2, 3})))
+        .isInstanceOf(PartialWriteException.class)
+        .hasMessageContainingAll("\"long\"", "length 3");
+    assertThatThrownBy(() -> docs.search(Query.nearest(new float[] {1, 2, 3}, 1)))
+        .isInstanceOf(RequestRejectedException.class);
   }
 
   @Test
-  void aWrongKeyFailsAtOnce() {
-    MOCK.allowUndescribedReplies();
-    MOCK.stubFor(
-        get("/v1/meta").willReturn(status(401, "{'code':401,'message':'invalid api key'}")));
-    try (VectorStore wrong =
-        VectorStores.builder("weaviate+" + MOCK.url()).apiKey("secret").build()) {
-      assertThatThrownBy(wrong::listCollections)
-          .isInstanceOf(AuthenticationException.class)
-          .hasMessageContaining("invalid api key")
-          .hasMessageNotContaining("secret");
+  void everyCallOnADroppedClassSaysSo() {
+    VectorCollection docs = own();
+    store.dropCollection("docs");
+
+    for (Runnable call :
+        List.<Runnable>of(
+            () -> docs.search(Query.nearest(V, 1)),
+            () -> docs.fetch("a"),
+            () -> docs.count(),
+            () -> docs.upsert(numbered(1)),
+            () -> docs.delete("a"),
+            docs::deleteAll)) {
+      assertThatThrownBy(call::run).isInstanceOf(CollectionNotFoundException.class);
     }
-    assertThat(requests("GET", "/v1/meta").get(0).getHeader("Authorization"))
-        .isEqualTo("Bearer secret");
+  }
+
+  @Test
+  void aWrongKeyFailsAtOnceAndIsNotShown() {
+    try (VectorStore stranger = storeWithKey("a-wrong-key")) {
+      assertThatThrownBy(stranger::listCollections)
+          .isInstanceOf(AuthenticationException.class)
+          .hasMessageNotContaining("a-wrong-key");
+    }
+  }
+
+  /** The server is to know this key as one of a user who may only read. */
+  @Test
+  void aReadOnlyKeyReadsAndIsToldThatItCannotWrite() {
+    own().upsert(numbered(1));
+
+    try (VectorStore reader = storeWithKey("the-read-only-key")) {
+      VectorCollection docs = reader.collection("docs");
+      assertFinds(docs, Filter.ALL, 0);
+      assertThatThrownBy(() -> docs.upsert(numbered(1)))
+          .isInstanceOf(AuthenticationException.class);
+      assertThatThrownBy(docs::deleteAll).isInstanceOf(AuthenticationException.class);
+    }
+  }
+
+  @Test
+  void aNodeThatLagsBehindTheSchemaIsAskedAgain() {
+    VectorCollection docs = own();
+    docs.upsert(numbered(3));
+
+    failOnce("BatchDelete", "batch delete params: could not find class Docs in schema");
+    docs.delete(uuid(0));
+    failOnce("BatchDelete", "batch delete: tenant not found: \\\"cistern_default\\\"");
+    docs.delete(uuid(1));
+    failOnce("Aggregate", "tenant not found: \\\"cistern_default\\\"");
+    assertThat(docs.count()).isOne();
+  }
+
+  @Test
+  void aNodeThatCannotReachTheOthersIsAskedAgain() {
+    VectorCollection docs = own();
+
+    failOnce(
+        "BatchObjects",
+        "auto create tenants: could not wait for update: deadline exceeded for waiting for update");
+    docs.upsert(numbered(1));
+    assertFinds(docs, Filter.ALL, 0);
+  }
+
+  @Test
+  void aProxysBlankPageIsNoSuccess() {
+    VectorCollection docs = own();
+    SERVER
+        .mock()
+        .stubFor(
+            WireMock.post(WireMock.urlPathMatching("/v1/grpc-web/.*")).willReturn(WireMock.ok()));
+
+    assertThatThrownBy(() -> docs.upsert(new VectorRecord("a", V)))
+        .isInstanceOf(BadResponseException.class);
+    assertThatThrownBy(docs::count).isInstanceOf(BadResponseException.class);
+  }
+
+  /** Puts an error in the server's own words before the recorded reply. */
+  private static void failOnce(String method, String message) {
+    SERVER
+        .mock()
+        .stubFor(
+            WireMock.post("/v1/grpc-web/weaviate.v1.Weaviate/" + method)
+                .inScenario(method + message)
+                .whenScenarioStateIs("Started")
+                .willSetStateTo("recovered")
+                .willReturn(
+                    WireMock.jsonResponse(
+                        "{\"code\":\"unknown\",\"message\":\"" + message + "\"}", 500)));
   }
 }

@@ -1,189 +1,111 @@
 package dev.cistern.vector.weaviate;
 
-import static com.github.tomakehurst.wiremock.client.WireMock.any;
-import static com.github.tomakehurst.wiremock.client.WireMock.get;
-import static com.github.tomakehurst.wiremock.client.WireMock.jsonResponse;
-import static com.github.tomakehurst.wiremock.client.WireMock.post;
-import static com.github.tomakehurst.wiremock.client.WireMock.requestedFor;
-import static com.github.tomakehurst.wiremock.client.WireMock.urlPathEqualTo;
+import static dev.cistern.vector.wiremock.Json.json;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import com.github.tomakehurst.wiremock.client.MappingBuilder;
-import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
-import com.github.tomakehurst.wiremock.verification.LoggedRequest;
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
+import dev.cistern.vector.Filter;
+import dev.cistern.vector.Match;
+import dev.cistern.vector.Metric;
+import dev.cistern.vector.Query;
+import dev.cistern.vector.RawRequest;
+import dev.cistern.vector.RawResponse;
 import dev.cistern.vector.VectorCollection;
+import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
-import dev.cistern.vector.wiremock.VendorApi;
-import dev.cistern.vector.wiremock.VendorMock;
+import dev.cistern.vector.wiremock.RecordedServer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
-/**
- * A store on a mock whose replies follow Weaviate's REST description and its GraphQL handlers. JSON
- * is written with single quotes, which Gson's lenient parser takes.
- */
+/** A store on a recorded server, and raw requests that stand for another client. */
 abstract class WeaviateFixture {
-  @RegisterExtension static final VendorMock MOCK = VendorMock.of(VendorApi.WEAVIATE);
-
   static final float[] V = {1, 0.5f};
-  static final String BATCH = "/v1/batch/objects";
-  static final String OWN =
-      """
-      {'class':'Docs','description':'cistern: docs, 2 dimensions','vectorizer':'none',
-       'vectorIndexConfig':{'distance':'cosine'},
-       'multiTenancyConfig':{'enabled':true,'autoTenantCreation':true,'autoTenantActivation':true},
-       'properties':[
-        {'name':'cistern_id','dataType':['text'],'indexFilterable':false,'indexSearchable':false},
-        {'name':'cistern_text','dataType':['text'],'indexFilterable':false,'indexSearchable':true},
-        {'name':'cistern_longs','dataType':['text[]'],'indexFilterable':false,'indexSearchable':false}]}
-      """;
-  static final String NUMBER = "{'name':'n','dataType':['number'],'indexFilterable':true}";
 
   VectorStore store;
-  private volatile JsonObject schema;
+
+  abstract RecordedServer server();
 
   @BeforeEach
   void connect() {
-    reply(get("/v1/meta"), "{'version':'1.39.0'}");
-    store = Weaviate.builder(MOCK.url()).retryDelay(Duration.ofMillis(1)).build();
+    store = storeWithKey(RecordedServer.KEY);
   }
 
   @AfterEach
-  void close() {
-    store.close();
-  }
-
-  VectorCollection own(String... properties) {
-    serve(OWN, properties);
-    return store.collection("docs");
-  }
-
-  /** Serves a class that takes new properties. */
-  void serve(String described, String... properties) {
-    schema = json(described).getAsJsonObject();
-    for (String property : properties) {
-      addProperty(property);
+  void dropEverything() {
+    try (VectorStore closing = store) {
+      closing.listCollections().forEach(closing::dropCollection);
     }
-    MOCK.answer(get("/v1/schema/Docs"), request -> status(200, schema.toString()));
-    MOCK.answer(
-        post("/v1/schema/Docs/properties"),
-        request -> {
-          addProperty(request.getBodyAsString());
-          return status(200, request.getBodyAsString());
-        });
   }
 
-  void addProperty(String property) {
-    JsonObject changed = schema.deepCopy();
-    changed.getAsJsonArray("properties").add(json(property));
-    schema = changed;
+  VectorStore storeWithKey(String key) {
+    return Weaviate.builder(server().url())
+        .apiKey(key)
+        .parallelism(1) // so that requests come in the recorded order
+        .retryDelay(Duration.ofMillis(1))
+        .build();
   }
 
-  static String exactText(String name, String type) {
-    return "{'name':'"
-        + name
-        + "','dataType':['"
-        + type
-        + "'],'tokenization':'field','description':'cistern: exact text',"
-        + "'indexFilterable':true,'indexSearchable':false}";
+  VectorCollection own() {
+    return store.createCollection("docs", 2, Metric.EUCLIDEAN);
   }
 
-  /** Answers with each reply in turn, and then with the last for ever. */
-  static void reply(MappingBuilder request, String... replies) {
-    AtomicInteger calls = new AtomicInteger();
-    MOCK.answer(
-        request,
-        unused -> status(200, replies[Math.min(calls.getAndIncrement(), replies.length - 1)]));
+  /** Sends JSON that may have single quotes, and requires a success. */
+  JsonNode raw(String method, String path, String body) {
+    RawRequest request = RawRequest.of(method, path);
+    RawResponse reply =
+        store.request(body.isEmpty() ? request : request.withBody(json(body).toString()));
+    assertThat(reply.status()).as(reply.body()).isBetween(200, 299);
+    assertThat(reply.body()).doesNotContain("\"FAILED\"");
+    return json(reply.body());
   }
 
-  static void graphQl(String... replies) {
-    reply(post("/v1/graphql"), replies);
+  /** Makes a class as another client would, with the server's defaults. */
+  void foreignClass(String name, String distance, String... properties) {
+    raw(
+        "POST",
+        "/v1/schema",
+        "{'class':'%s','vectorIndexConfig':{'distance':'%s'},'properties':[%s]}"
+            .formatted(name, distance, String.join(",", properties)));
   }
 
-  static ResponseDefinitionBuilder status(int status, String body) {
-    return jsonResponse(json(body).toString(), status);
-  }
-
-  static String error(String message) {
-    return "{'error':[{'message':'" + message + "'}]}";
-  }
-
-  static String graphQlError(String message) {
-    return "{'data':{'Get':{'Docs':null}},'errors':[{'locations':[{'column':9,'line':1}],"
-        + "'message':'"
-        + message
-        + "','path':['Get','Docs']}]}";
-  }
-
-  /** Serves batch writes, which echo each object, and batch deletes that find one. */
-  static void acceptBatches() {
-    MOCK.answer(
-        any(urlPathEqualTo(BATCH)),
-        request -> {
-          JsonArray objects =
-              json(request.getBodyAsString()).getAsJsonObject().getAsJsonArray("objects");
-          if (objects == null) {
-            return status(200, "{'results':{'failed':0,'limit':10000,'matches':1,'successful':1}}");
-          }
-          objects.forEach(
-              object -> object.getAsJsonObject().add("result", json("{'status':'SUCCESS'}")));
-          return status(200, objects.toString());
-        });
+  /** Writes objects with these properties. The one at index n has {@code uuid(n)} and [n, 1]. */
+  void foreignObjects(String name, String... properties) {
+    raw(
+        "POST",
+        "/v1/batch/objects",
+        IntStream.range(0, properties.length)
+            .mapToObj(
+                n ->
+                    "{'class':'%s','id':'%s','vector':[%s,1],'properties':{%s}}"
+                        .formatted(name, uuid(n), n, properties[n]))
+            .collect(Collectors.joining(",", "{'objects':[", "]}")));
   }
 
   static String uuid(int n) {
     return String.format(Locale.ROOT, "00000000-0000-4000-8000-%012d", n);
   }
 
-  static String object(int n, String properties) {
-    return object(n, 0, properties);
-  }
-
-  static String object(int n, double distance, String properties) {
-    return "{'_additional':{'id':'"
-        + uuid(n)
-        + "','distance':"
-        + distance
-        + ",'vector':[1,0.5]}"
-        + (properties.isEmpty() ? "" : "," + properties)
-        + "}";
-  }
-
-  static String objects(String... objects) {
-    return "{'data':{'Get':{'Docs':[" + String.join(",", objects) + "]}}}";
-  }
-
-  static String count(int count) {
-    return "{'data':{'Aggregate':{'Docs':[{'meta':{'count':" + count + "}}]}}}";
-  }
-
-  static List<LoggedRequest> requests(String method, String path) {
-    return MOCK.requests(requestedFor(method, urlPathEqualTo(path)));
-  }
-
-  static List<JsonElement> sent(String method, String path) {
-    return requests(method, path).stream().map(request -> json(request.getBodyAsString())).toList();
-  }
-
-  static List<String> queries() {
-    return sent("POST", "/v1/graphql").stream()
-        .map(body -> body.getAsJsonObject().get("query").getAsString())
+  static List<VectorRecord> numbered(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(n -> new VectorRecord(uuid(n), new float[] {n, 1}, Map.of("n", n)))
         .toList();
   }
 
-  static String lastQuery() {
-    return queries().get(queries().size() - 1);
-  }
-
-  static JsonElement json(String text) {
-    return JsonParser.parseString(text);
+  /** Checks that a search, a scan and a count all find exactly the objects with these numbers. */
+  static void assertFinds(VectorCollection docs, Filter filter, int... numbers) {
+    List<String> ids = Arrays.stream(numbers).mapToObj(WeaviateFixture::uuid).toList();
+    assertThat(docs.search(Query.nearest(V, 20).where(filter)))
+        .as("search %s", filter)
+        .extracting(Match::id)
+        .containsExactlyInAnyOrderElementsOf(ids);
+    assertThat(docs.scan(filter).map(VectorRecord::id)).as("scan %s", filter).isEqualTo(ids);
+    assertThat(docs.count(filter)).as("count %s", filter).isEqualTo(ids.size());
   }
 }

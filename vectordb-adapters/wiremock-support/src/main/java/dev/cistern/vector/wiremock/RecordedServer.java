@@ -47,7 +47,7 @@ public final class RecordedServer
   private RecordedServer(VendorApi api, String setUp) {
     String scheme = api.name().toLowerCase(Locale.ROOT) + "+";
     String key = requireNonNullElse(System.getenv("CISTERN_IT_KEY"), KEY);
-    this.mock = VendorMock.of(api);
+    this.mock = VendorMock.withoutSchema(); // the server has judged each request itself
     this.setUp = setUp;
     this.relay =
         Optional.ofNullable(System.getProperty("cistern.record"))
@@ -91,7 +91,6 @@ public final class RecordedServer
     exchanges.clear();
     unknown.clear();
     mock.beforeEach(context);
-    mock.allowUndescribedReplies(); // what the server says is right, whatever its description says
     Function<Request, Optional<Exchange>> source;
     if (relay.isPresent()) {
       source = request -> Optional.of(relay.get().send(request));

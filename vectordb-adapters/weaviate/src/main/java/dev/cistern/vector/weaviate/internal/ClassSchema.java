@@ -8,11 +8,15 @@ import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
+import dev.cistern.vector.spi.StoredRecord;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,13 +25,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A class as the server described it at one time.
  *
+ * @param name the class's own name
+ * @param address the name that it was opened by, which may be an alias
  * @param vector the named vector in use, or null for the class's unnamed one
  * @param byName the properties by their own names
  * @param byKey the properties by the names of the fields that they hold
- * @param selection the readable properties, as a GraphQL query names them
  */
 record ClassSchema(
     String name,
+    String address,
     @Nullable String vector,
     Metric metric,
     OptionalInt dimension,
@@ -35,8 +41,10 @@ record ClassSchema(
     boolean createsTenants,
     boolean replicated,
     Map<String, Property> byName,
-    Map<String, Property> byKey,
-    String selection) {
+    Map<String, Property> byKey) {
+  private static final int QUORUM = 2;
+  private static final int ALL_REPLICAS = 3;
+
   private static final Pattern TENANT_NAME = Pattern.compile("[\\w-]{1,64}");
   // A class has no dimension, and a capital for its first letter, so its description keeps both.
   private static final Pattern DESCRIPTION =
@@ -74,7 +82,7 @@ record ClassSchema(
             .toList());
   }
 
-  static ClassSchema of(JsonObject json, FieldNames names) {
+  static ClassSchema of(JsonObject json, String address, FieldNames names) {
     Map<String, Property> byName = new LinkedHashMap<>();
     Map<String, Property> byKey = new LinkedHashMap<>();
     for (JsonObject described : Trees.objects(json, "properties")) {
@@ -87,6 +95,7 @@ record ClassSchema(
     Matcher own = DESCRIPTION.matcher(Trees.string(json, "description"));
     return new ClassSchema(
         Trees.string(json, "class"),
+        address,
         vector,
         metric(index),
         own.matches() ? OptionalInt.of(Integer.parseInt(own.group(2))) : OptionalInt.empty(),
@@ -94,10 +103,36 @@ record ClassSchema(
         Trees.flag(json, "multiTenancyConfig", "autoTenantCreation"),
         Trees.number(json, "replicationConfig", "factor") > 1,
         byName,
-        byKey,
-        String.join(
-            " ",
-            byName.values().stream().filter(Property::isReadable).map(Property::name).toList()));
+        byKey);
+  }
+
+  /** Returns whether this is the same class as before, apart from its properties. */
+  boolean continues(ClassSchema earlier) {
+    return name.equals(earlier.name)
+        && Objects.equals(vector, earlier.vector)
+        && metric == earlier.metric
+        && dimension.equals(earlier.dimension)
+        && multiTenant == earlier.multiTenant;
+  }
+
+  /**
+   * Returns a record's fields, with a list of the longs that will come back as doubles. They are
+   * sorted, so that equal records make equal requests.
+   */
+  Map<String, Object> storedFields(StoredRecord record) {
+    Map<String, Object> fields = new TreeMap<>(record.fields());
+    List<String> longs = new ArrayList<>();
+    fields.forEach(
+        (key, value) -> {
+          Property property = byKey.get(key);
+          if (value instanceof Long && (property == null || !property.dataType().equals("int"))) {
+            longs.add(key);
+          }
+        });
+    if (!longs.isEmpty()) {
+      fields.put(Reserved.LONGS, longs);
+    }
+    return fields;
   }
 
   /** Returns the tenant for a namespace, or null if the class has none. */
@@ -106,8 +141,8 @@ record ClassSchema(
   }
 
   /** Returns the consistency level of a write. A search asks only one replica. */
-  @Nullable String writeLevel(Scope scope) {
-    return replicated && scope.immediate() ? "ALL" : null;
+  int writeLevel(Scope scope) {
+    return replicated && scope.immediate() ? ALL_REPLICAS : QUORUM;
   }
 
   double score(double distance) {

@@ -1,6 +1,7 @@
 package dev.cistern.vector.weaviate.internal;
 
 import dev.cistern.vector.FieldNames;
+import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,11 +25,18 @@ final class LiveSchema {
     return newest.get().schema();
   }
 
-  /** Reads the schema again. A slow reply never replaces that to a later request. */
+  /**
+   * Reads the schema again. A slow reply never replaces that to a later request. If the name now
+   * means another class this fails, which has the core open the collection again.
+   */
   ClassSchema refresh(Session session) {
     long asked = requests.incrementAndGet();
-    Request request = Request.get("v1", "schema", get().name());
-    ClassSchema schema = ClassSchema.of(session.send(request).getAsJsonObject(), names);
+    String address = get().address();
+    Request request = Request.get("v1", "schema", address);
+    ClassSchema schema = ClassSchema.of(session.send(request).getAsJsonObject(), address, names);
+    if (!schema.continues(get())) {
+      throw BackendException.badResponse("another class has taken the collection's name");
+    }
     newest.accumulateAndGet(new Version(asked, schema), (a, b) -> a.asked() > b.asked() ? a : b);
     return schema;
   }

@@ -1,251 +1,166 @@
 package dev.cistern.vector.weaviate.internal;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
-import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.spi.BackendException;
-import dev.cistern.vector.spi.JsonIn;
-import dev.cistern.vector.spi.Request;
-import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalInt;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one tenant's objects, under one version of the schema. */
 record ObjectReader(Session session, ClassSchema schema, Scope scope) {
-  // GraphQL has types of these names already, so the server puts an underscore before the class's.
-  private static final Set<String> SCALARS =
-      Set.of("String", "DateTime", "Int", "Float", "Boolean", "ID", "FieldSet");
+  // SearchRequest and AggregateRequest
+  private static final int COLLECTION = 1;
+  private static final int TENANT = 10;
+  private static final int FILTERS = 40;
 
-  private static final String STALE = "the class has a new property";
+  // SearchRequest
+  private static final int PROPERTIES = 20;
+  private static final int METADATA = 21;
+  private static final int LIMIT = 30;
+  private static final int AFTER = 33;
+  private static final int SORT_BY = 34;
+  private static final int NEAR_VECTOR = 43;
+  private static final int USES_127_API = 102;
 
-  /** Returns whether a read failed because the class has other properties than were known. */
-  static boolean suggestsNewSchema(BackendException failure) {
-    String message = failure.getMessage();
-    return message.startsWith(STALE)
-        || (failure.kind() == BackendException.Kind.REJECTED
-            && message.contains("Cannot query field"));
-  }
+  // MetadataRequest
+  private static final int WITH_ID = 1;
+  private static final int WITH_VECTOR = 2;
+  private static final int WITH_DISTANCE = 5;
+  private static final int WITH_NAMED_VECTOR = 10;
 
-  /** Returns the length of a stored vector, which all others must share. */
-  OptionalInt sampleDimension() {
-    String query =
-        "{ Get { " + schema.name() + "(limit: 1) { _additional { id" + vectorField() + " } } } }";
-    return GraphQl.send(session, out -> out.value(query), in -> row(in, false)).items().stream()
-        .mapToInt(row -> row.vector() == null ? 0 : row.vector().length)
-        .filter(length -> length > 0)
-        .findFirst();
+  // SortBy
+  private static final int ASCENDING = 1;
+  private static final int PATH = 2;
+
+  // NearVector, with its Targets and Vectors
+  private static final int TARGETS = 6;
+  private static final int TARGET_NAME = 1;
+  private static final int VECTORS = 9;
+  private static final int VECTOR_BYTES = 3;
+
+  // AggregateRequest
+  private static final int WITH_COUNT = 20;
+
+  // SearchReply; AggregateReply and its result
+  private static final int RESULTS = 2;
+  private static final int SINGLE_RESULT = 2;
+  private static final int COUNT = 1;
+
+  private static final String OUTDATED = "the reply has a class or a property that is not known";
+
+  /** Returns whether a read failed because the schema is no longer what it was. */
+  static boolean showsNewSchema(BackendException failure) {
+    return failure.getMessage().equals(OUTDATED);
   }
 
   List<Row> nearest(float[] vector, Where where, int limit, boolean withVectors) {
-    String target =
-        schema.vector() == null
-            ? ""
-            : ", targetVectors: " + Where.literal(List.of(schema.vector()));
-    String before = "{ Get { " + schema.name() + "(nearVector: {vector: ";
-    String after = target + "}, " + arguments(where, "limit: " + limit) + fields(withVectors, true);
-    return rows(where, out -> out.stringWithVector(before, vector, after), true);
+    return rows(where, limit, withVectors, true, near(vector));
+  }
+
+  /** Returns how many objects a search finds, without reading their properties. */
+  int countNearest(float[] vector, Where where, int limit) {
+    return results(
+            where,
+            limit,
+            false,
+            false,
+            near(vector).andThen(out -> out.message(PROPERTIES, none -> {})))
+        .size();
+  }
+
+  private Consumer<ProtoOut> near(float[] vector) {
+    String name = schema.vector();
+    Consumer<ProtoOut> fields =
+        out -> {
+          out.message(VECTORS, each -> each.floats(VECTOR_BYTES, vector));
+          if (name != null) {
+            out.message(TARGETS, targets -> targets.string(TARGET_NAME, name));
+          }
+        };
+    return out -> out.message(NEAR_VECTOR, fields);
   }
 
   List<Row> byIds(List<String> ids) {
-    return get(Where.idIn(ids), "limit: " + ids.size(), true);
+    return rows(Where.idIn(ids), ids.size(), true, false, out -> {});
   }
 
   /** Returns the first objects, in the order of their ids, after the cursor. */
   List<Row> page(Where where, @Nullable String cursor, int limit, boolean withVectors) {
     if (where.equals(Where.ALL)) {
-      String after = Where.literal(cursor == null ? "" : cursor);
-      return get(where, "limit: " + limit + ", after: " + after, withVectors);
+      // With no cursor, no filter and no sort, the server also starts at the least id.
+      return rows(
+          where, limit, withVectors, false, out -> out.string(AFTER, cursor == null ? "" : cursor));
     }
-    // The server's own cursor takes no filter, and offsets end at 10,000.
-    return get(
-        Where.all(Stream.of(where, cursor == null ? Where.ALL : Where.idAfter(cursor))),
-        "limit: " + limit + ", sort: [{path: [\"_id\"], order: asc}]",
-        withVectors);
+    // The server's own cursor takes no filter. The test of the id is there on the first page too,
+    // because the server cuts a lone comparison to the limit before it sorts.
+    return rows(
+        Where.all(Stream.of(where, cursor == null ? Where.EXISTING : Where.idAfter(cursor))),
+        limit,
+        withVectors,
+        false,
+        out -> out.message(SORT_BY, sort -> sort.bool(ASCENDING, true).string(PATH, "_id")));
   }
 
   long count(Where where) {
-    if (where.equals(Where.NONE)) {
-      return 0;
+    return call(
+        Rpc.AGGREGATE,
+        where,
+        out -> out.bool(WITH_COUNT, true),
+        in -> in.single(SINGLE_RESULT, result -> result.single(COUNT, ProtoIn::integer, 0L), 0L),
+        0L);
+  }
+
+  private List<Row> rows(
+      Where where, int limit, boolean withVectors, boolean scored, Consumer<ProtoOut> order) {
+    List<SearchResult> results = results(where, limit, withVectors, scored, order);
+    if (!results.stream().allMatch(SearchResult::fitsSchema)) {
+      throw BackendException.badResponse(OUTDATED);
     }
-    String arguments = arguments(where);
-    String query =
-        "{ Aggregate { "
-            + schema.name()
-            + (arguments.isEmpty() ? "" : "(" + arguments + ")")
-            + " { meta { count } } } }";
-    JsonIn.Element<Long> count =
-        in -> in.nextMember("meta", meta -> meta.nextMember("count", JsonIn::nextLong));
-    List<Long> groups = GraphQl.send(session, out -> out.value(query), count).items();
-    return groups.isEmpty() ? 0 : groups.get(0);
+    return results.stream().map(result -> result.toRow(scored)).toList();
   }
 
-  private List<Row> get(Where where, String paging, boolean withVectors) {
-    String query =
-        "{ Get { " + schema.name() + "(" + arguments(where, paging) + fields(withVectors, false);
-    return rows(where, out -> out.value(query), false);
+  /** A request that names no properties gets all but references and blobs. */
+  private List<SearchResult> results(
+      Where where, int limit, boolean withVectors, boolean scored, Consumer<ProtoOut> order) {
+    String name = schema.vector();
+    Consumer<ProtoOut> metadata =
+        out -> {
+          out.bool(WITH_ID, true).bool(WITH_DISTANCE, scored);
+          if (withVectors && name != null) {
+            out.string(WITH_NAMED_VECTOR, name);
+          } else {
+            out.bool(WITH_VECTOR, withVectors);
+          }
+        };
+    return call(
+        Rpc.SEARCH,
+        where,
+        order.andThen(
+            out -> out.integer(LIMIT, limit).message(METADATA, metadata).bool(USES_127_API, true)),
+        in -> in.repeated(RESULTS, result -> new SearchResult(result, schema)),
+        List.of());
   }
 
-  private String arguments(Where where, String... others) {
-    List<String> arguments = new ArrayList<>(List.of(others));
-    if (!where.equals(Where.ALL)) {
-      arguments.add("where: " + where.graphQl());
+  private <T> T call(
+      Rpc method, Where where, Consumer<ProtoOut> fields, ProtoIn.Value<T> reply, T nothing) {
+    if (where.equals(Where.NONE)) {
+      return nothing;
     }
     String tenant = schema.tenant(scope);
-    if (tenant != null) {
-      arguments.add("tenant: " + Where.literal(tenant));
-    }
-    return String.join(", ", arguments);
-  }
-
-  /**
-   * Returns the end of a query. It must name each property that it wants, so it also asks which
-   * there are: one that another client has added is then noticed without a second request.
-   */
-  private String fields(boolean withVectors, boolean scored) {
-    String type = (SCALARS.contains(schema.name()) ? "_" : "") + schema.name();
-    return ") { "
-        + schema.selection()
-        + " _additional { id"
-        + (scored ? " distance" : "")
-        + (withVectors ? vectorField() : "")
-        + " } } } __type(name: \""
-        + type
-        + "\") { fields { name } } }";
-  }
-
-  private String vectorField() {
-    return schema.vector() == null ? " vector" : " vectors { " + schema.vector() + " }";
-  }
-
-  private List<Row> rows(Where where, Request.Body query, boolean scored) {
-    if (where.equals(Where.NONE)) {
-      return List.of();
-    }
-    GraphQl.Result<Row> result = GraphQl.send(session, query, in -> row(in, scored));
-    for (String field : result.fields()) {
-      if (!field.equals("_additional") && !schema.byName().containsKey(field)) {
-        throw BackendException.badResponse(STALE + ", " + field);
-      }
-    }
-    addWideIntegers(result.items());
-    return result.items();
-  }
-
-  private Row row(JsonIn in, boolean scored) throws IOException {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    Row additional = null;
-    in.beginObject();
-    while (in.hasNext()) {
-      String name = in.nextName();
-      if (name.equals("_additional")) {
-        additional = additional(in, fields);
-      } else {
-        Property property = schema.byName().get(name);
-        Object value = in.nextField();
-        if (property != null && value != null) {
-          fields.put(property.key(), property.fromStored(value));
-        }
-      }
-    }
-    in.endObject();
-    if (additional == null || (scored && Double.isNaN(additional.score()))) {
-      throw BackendException.badResponse("an object lacks its id or distance");
-    }
-    if (fields.get(Reserved.LONGS) instanceof List<?> longs) {
-      fields.replaceAll(
-          (key, value) ->
-              value instanceof Double number && number % 1 == 0 && longs.contains(key)
-                  ? (Object) number.longValue()
-                  : value);
-    }
-    return additional;
-  }
-
-  private @Nullable Row additional(JsonIn in, Map<String, Object> fields) throws IOException {
-    String id = null;
-    float[] vector = null;
-    double distance = Double.NaN;
-    in.beginObject();
-    while (in.hasNext()) {
-      String name = in.nextName();
-      if (in.skipNull()) {
-        continue;
-      }
-      switch (name) {
-        case "id" -> id = in.nextString();
-        case "distance" -> distance = in.nextDouble();
-        case "vector" -> vector = in.nextFloats();
-        case "vectors" -> {
-          in.beginObject();
-          in.skipValue(); // the one name
-          vector = in.skipNull() ? null : in.nextFloats();
-          in.endObject();
-        }
-        default -> in.skipValue();
-      }
-    }
-    in.endObject();
-    return id == null ? null : new Row(id, schema.score(distance), vector, fields, null);
-  }
-
-  /**
-   * GraphQL returns null for an {@code int} beyond 32 bits, just as for an absent one. This asks
-   * which objects have such a value, and reads those through REST.
-   */
-  private void addWideIntegers(List<Row> rows) {
-    List<Property> integers =
-        schema.byName().values().stream().filter(p -> p.dataType().equals("int")).toList();
-    List<Row> suspects =
-        rows.stream()
-            .filter(row -> integers.stream().anyMatch(p -> !row.fields().containsKey(p.key())))
-            .toList();
-    if (suspects.isEmpty()) {
-      return;
-    }
-    Where where =
-        Where.all(
-            Stream.of(
-                Where.idIn(suspects.stream().map(Row::id).toList()),
-                Where.any(integers.stream().flatMap(ObjectReader::isWide))));
-    String arguments = arguments(where, "limit: " + suspects.size());
-    String query = "{ Get { " + schema.name() + "(" + arguments + ") { _additional { id } } } }";
-    Set<String> wide =
-        GraphQl.send(session, out -> out.value(query), in -> row(in, false)).items().stream()
-            .map(Row::id)
-            .collect(Collectors.toSet());
-    List<Row> incomplete = suspects.stream().filter(row -> wide.contains(row.id())).toList();
-    List<JsonElement> objects = session.inParallel(incomplete, this::readByRest);
-    for (int i = 0; i < objects.size(); i++) {
-      for (Property property : integers) {
-        if (Trees.at(objects.get(i), "properties", property.name()) instanceof JsonPrimitive n) {
-          incomplete.get(i).fields().put(property.key(), n.getAsBigDecimal().longValue());
-        }
-      }
-    }
-  }
-
-  private JsonElement readByRest(Row row) {
-    Request request =
-        Request.get("v1", "objects", schema.name(), row.id()).query("tenant", schema.tenant(scope));
-    return session.sendIfFound(request, JsonIn::tree).orElse(JsonNull.INSTANCE); // deleted since
-  }
-
-  private static Stream<Where> isWide(Property property) {
-    return property.filterable()
-        ? Stream.of(
-            new Where.Test(property.name(), "GreaterThan", "valueInt", Integer.MAX_VALUE),
-            new Where.Test(property.name(), "LessThan", "valueInt", Integer.MIN_VALUE))
-        : Stream.of(Where.ALL);
+    Consumer<ProtoOut> target =
+        out -> {
+          out.string(COLLECTION, schema.address());
+          if (tenant != null) {
+            out.string(TENANT, tenant);
+          }
+          if (!where.equals(Where.ALL)) {
+            out.message(FILTERS, where::write);
+          }
+        };
+    return Target.call(
+        session, schema, scope, () -> method.call(session, fields.andThen(target), reply), nothing);
   }
 }

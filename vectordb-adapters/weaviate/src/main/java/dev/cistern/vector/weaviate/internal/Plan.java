@@ -4,7 +4,9 @@ import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Comparison;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * How a filter is run. Weaviate compares text by its tokens, so that {@code team} equals {@code
@@ -50,6 +52,16 @@ record Plan(Where where, boolean exact, boolean knowsFields) {
         : UNNARROWED;
   }
 
+  /**
+   * Returns the condition for a count or a delete. After a restart the server takes the complement
+   * within all objects that there ever were, and a deleted one looks like one without properties.
+   */
+  Where amongExisting(Filter filter) {
+    return !where.equals(Where.ALL) && filter.matches(Map.of())
+        ? Where.all(Stream.of(where, Where.EXISTING))
+        : where;
+  }
+
   private static Plan holds(Property property, Comparison given, boolean useTokens) {
     if (!property.isReadable() || (property.isList() && !property.holdsStrings())) {
       throw BackendException.unsupported(
@@ -75,14 +87,12 @@ record Plan(Where where, boolean exact, boolean knowsFields) {
         || values.stream().anyMatch(Plan::isBeyondTheIndex)) {
       return UNNARROWED;
     }
+    Where.Operator operator = operator(fitted.orElseThrow().operator());
+    // ContainsAny silently leaves out a value that is all stop words, where Equal fails.
     Where test =
-        values.size() == 1
-            ? new Where.Test(
-                property.name(),
-                operator(fitted.orElseThrow().operator()),
-                valueKey(type),
-                values.get(0))
-            : new Where.Test(property.name(), "ContainsAny", valueKey(type), values);
+        values.size() == 1 || byTokens
+            ? Where.any(values.stream().map(one -> new Where.Test(property.name(), operator, one)))
+            : new Where.Test(property.name(), Where.Operator.CONTAINS_ANY, values);
     // Dates are compared as instants, whatever their offsets.
     return new Plan(test, !byTokens && !type.equals("date"), true);
   }
@@ -92,23 +102,13 @@ record Plan(Where where, boolean exact, boolean knowsFields) {
         || (value instanceof Long number && (number > MAX_EXACT_LONG || number < -MAX_EXACT_LONG));
   }
 
-  private static String operator(Filter.Operator operator) {
+  private static Where.Operator operator(Filter.Operator operator) {
     return switch (operator) {
-      case EQ -> "Equal";
-      case GT -> "GreaterThan";
-      case GTE -> "GreaterThanEqual";
-      case LT -> "LessThan";
-      case LTE -> "LessThanEqual";
-    };
-  }
-
-  private static String valueKey(String type) {
-    return switch (type) {
-      case "int" -> "valueInt";
-      case "number" -> "valueNumber";
-      case "boolean" -> "valueBoolean";
-      case "date" -> "valueDate";
-      default -> "valueText";
+      case EQ -> Where.Operator.EQUAL;
+      case GT -> Where.Operator.GREATER;
+      case GTE -> Where.Operator.GREATER_OR_EQUAL;
+      case LT -> Where.Operator.LESS;
+      case LTE -> Where.Operator.LESS_OR_EQUAL;
     };
   }
 }

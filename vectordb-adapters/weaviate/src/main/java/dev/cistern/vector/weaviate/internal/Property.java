@@ -47,8 +47,8 @@ record Property(String name, String dataType, boolean filterable, boolean exact)
   }
 
   /**
-   * Returns a new property for a value. Longs go into {@code number}, as GraphQL returns null for
-   * an {@code int} beyond 32 bits.
+   * Returns a new property for a value. Longs go into {@code number}, so that the field can hold
+   * doubles too.
    *
    * @param filterable false for the text and the reserved fields
    */
@@ -141,9 +141,6 @@ record Property(String name, String dataType, boolean filterable, boolean exact)
   }
 
   Object fromStored(Object value) {
-    if (value instanceof Number number) {
-      return dataType.equals("int") ? (Object) number.longValue() : (Object) number.doubleValue();
-    }
     if (exact && value instanceof List<?> list) {
       return list.stream().map(this::fromStored).toList();
     }

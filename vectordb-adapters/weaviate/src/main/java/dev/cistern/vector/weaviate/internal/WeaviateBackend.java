@@ -10,14 +10,16 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
-import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -28,6 +30,9 @@ public final class WeaviateBackend implements Backend {
 
   /** The server's default for {@code QUERY_MAXIMUM_RESULTS}. */
   static final int MAX_RESULTS = 10_000;
+
+  // For when the server's default index is HFresh, which has no dot product.
+  private static final List<String> INDEXES_WITH_EVERY_METRIC = List.of("hnsw", "dynamic", "flat");
 
   private static final Pattern COLLECTION_NAME = Pattern.compile("[A-Za-z]\\w{0,254}");
   private static final Capabilities CAPABILITIES =
@@ -43,8 +48,9 @@ public final class WeaviateBackend implements Backend {
               "The first value written to a field fixes its type; longs and doubles count as one.",
               "Two collections' names cannot differ in case alone.",
               "On text properties made by other clients, filters are finished in the client, so"
-                  + " counts and deletes read each candidate.",
-              "With ASYNC_INDEXING on the server, a search can miss a recent write."));
+                  + " counts and deletes read each candidate."));
+
+  private final Indexing indexing = new Indexing();
 
   /** Makes the backend. */
   public WeaviateBackend() {}
@@ -70,22 +76,13 @@ public final class WeaviateBackend implements Backend {
   }
 
   @Override
+  public Optional<Request> readinessProbe() {
+    return Optional.of(Request.get("v1", ".well-known", "ready"));
+  }
+
+  @Override
   public BackendException classify(ErrorReply reply) {
-    String message = reply.message();
-    if (reply.status() == 429) { // a usage quota, which waiting does not mend
-      return reply.as(Kind.REJECTED);
-    }
-    if (reply.status() == 410) {
-      return reply.as(Kind.UNSUPPORTED);
-    }
-    if (reply.status() == 422 && message.contains("no graphql provider present")) {
-      return reply.as(Kind.NOT_FOUND); // there is no class at all
-    }
-    if (reply.status() == 422
-        && (message.contains("already exists") || message.contains("already in use"))) {
-      return reply.as(Kind.EXISTS);
-    }
-    return reply.asException();
+    return Errors.classify(reply);
   }
 
   @Override
@@ -95,12 +92,25 @@ public final class WeaviateBackend implements Backend {
           "a collection's name has up to 255 ASCII letters, digits and underscores, and starts"
               + " with a letter");
     }
-    Request request =
-        Request.post("v1", "schema")
-            .notRepeatable()
-            .body(out -> out.value(ClassSchema.definition(name, dimension, metric)));
-    JsonObject created = session.send(request).getAsJsonObject();
-    return WeaviateCollection.open(session, name, created, FieldNames.DEFAULT);
+    Map<String, Object> definition = new HashMap<>(ClassSchema.definition(name, dimension, metric));
+    Iterator<String> otherIndexes = INDEXES_WITH_EVERY_METRIC.iterator();
+    while (true) {
+      Request request =
+          Request.post("v1", "schema").notRepeatable().body(out -> out.value(definition));
+      try {
+        JsonObject created = session.send(request).getAsJsonObject();
+        return WeaviateCollection.open(session, name, created, FieldNames.DEFAULT, indexing);
+      } catch (BackendException e) {
+        if (!Errors.refusesIndex(e)) {
+          throw e;
+        }
+        if (!otherIndexes.hasNext()) {
+          throw BackendException.unsupported(
+              "the server allows no index that has the metric " + metric + ": " + e.getMessage());
+        }
+        definition.put("vectorIndexType", otherIndexes.next());
+      }
+    }
   }
 
   @Override
@@ -110,7 +120,9 @@ public final class WeaviateBackend implements Backend {
     }
     return session
         .sendIfFound(Request.get("v1", "schema", ClassSchema.className(name)), JsonIn::tree)
-        .map(found -> WeaviateCollection.open(session, name, found.getAsJsonObject(), fields));
+        .map(
+            found ->
+                WeaviateCollection.open(session, name, found.getAsJsonObject(), fields, indexing));
   }
 
   @Override

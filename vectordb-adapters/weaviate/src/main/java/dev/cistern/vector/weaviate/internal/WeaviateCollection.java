@@ -1,5 +1,6 @@
 package dev.cistern.vector.weaviate.internal;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
@@ -9,6 +10,7 @@ import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Batch;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
+import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
@@ -30,25 +32,53 @@ final class WeaviateCollection implements BackendCollection {
   private static final int CANDIDATE_GROWTH = 4;
 
   private final CollectionInfo info;
+  private final ClassSchema opened;
   private final LiveSchema live;
+  private final SchemaGrowth growth;
   private final ObjectWriter writer;
+  private final Indexing indexing;
 
-  private WeaviateCollection(CollectionInfo info, LiveSchema live, String textKey) {
+  private WeaviateCollection(
+      CollectionInfo info, ClassSchema opened, FieldNames names, Indexing indexing) {
+    this.indexing = indexing;
     this.info = info;
-    this.live = live;
-    this.writer = new ObjectWriter(live, textKey);
+    this.opened = opened;
+    this.live = new LiveSchema(opened, names);
+    this.growth = new SchemaGrowth(live, names.text().orElse(Reserved.TEXT));
+    this.writer = new ObjectWriter(live, growth);
   }
 
-  static BackendCollection open(Session session, String name, JsonObject json, FieldNames names) {
-    ClassSchema schema = ClassSchema.of(json, names);
+  static BackendCollection open(
+      Session session, String name, JsonObject json, FieldNames names, Indexing indexing) {
+    ClassSchema schema = ClassSchema.of(json, ClassSchema.className(name), names);
     OptionalInt dimension = schema.dimension();
     if (dimension.isEmpty() && !schema.multiTenant()) {
-      dimension = new ObjectReader(session, schema, new Scope(null, true)).sampleDimension();
+      dimension = sampleDimension(session, schema);
     }
     return new WeaviateCollection(
-        new CollectionInfo(name, dimension, schema.metric()),
-        new LiveSchema(schema, names),
-        names.text().orElse(Reserved.TEXT));
+        new CollectionInfo(name, dimension, schema.metric()), schema, names, indexing);
+  }
+
+  /** A class declares no dimension, but all its vectors have that of the first. */
+  private static OptionalInt sampleDimension(Session session, ClassSchema schema) {
+    Request request =
+        Request.get("v1", "objects")
+            .query("class", schema.name())
+            .query("limit", "1")
+            .query("include", "vector");
+    String named = schema.vector();
+    return Trees.objects(session.send(request), "objects").stream()
+        .map(
+            object ->
+                named == null ? Trees.at(object, "vector") : Trees.at(object, "vectors", named))
+        .mapToInt(vector -> vector instanceof JsonArray values ? values.size() : 0)
+        .filter(length -> length > 0)
+        .findFirst();
+  }
+
+  @Override
+  public Object description() {
+    return opened;
   }
 
   @Override
@@ -61,24 +91,35 @@ final class WeaviateCollection implements BackendCollection {
     return Traits.builder()
         .keptIds(Traits::isCanonicalUuid)
         .namespaces(live.get().multiTenant() ? Traits.Namespaces.NATIVE : Traits.Namespaces.NONE)
-        .textField(writer.textKey())
-        .batches(200, 4L << 20) // the server indexes a batch before it answers, within 60 s
+        .textField(growth.textKey())
+        .flushes(!opened.replicated()) // a flush cannot make up for replicas that missed a write
         .build();
   }
 
   @Override
   public void prepare(Session session, Scope scope, List<StoredRecord> records) {
-    writer.prepare(session, scope, records);
+    growth.prepare(session, scope, records);
   }
 
   @Override
   public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
-    writer.encode(scope, record, out);
+    out.raw(writer.encode(scope, record));
   }
 
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    return writer.upsert(session, scope, batch);
+    Map<String, String> refused = writer.upsert(session, scope, batch);
+    List<StoredRecord> written =
+        batch.records().stream().filter(record -> !refused.containsKey(record.id())).toList();
+    if (!written.isEmpty()) {
+      indexing.afterWrite(session, live.get(), scope, written);
+    }
+    return refused;
+  }
+
+  @Override
+  public void flush(Session session, Scope scope) {
+    indexing.flush(session, live.get(), scope);
   }
 
   @Override
@@ -88,15 +129,15 @@ final class WeaviateCollection implements BackendCollection {
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    writer.delete(session, scope, Where.idIn(ids));
+    new ObjectDeleter(session, live.get(), scope).delete(ids);
   }
 
   @Override
   public void deleteWhere(Session session, Scope scope, Filter filter) {
-    live.refresh(session); // the class may have been made anew, with other tokens
-    Plan plan = Plan.of(filter, live.get(), true);
+    ClassSchema schema = live.get();
+    Plan plan = Plan.of(filter, schema, true);
     if (plan.exact()) {
-      writer.delete(session, scope, plan.where());
+      new ObjectDeleter(session, schema, scope).delete(plan.amongExisting(filter));
     } else {
       forEachPage(
           session,
@@ -114,7 +155,7 @@ final class WeaviateCollection implements BackendCollection {
         filter,
         (reader, plan) -> {
           if (plan.exact()) {
-            return reader.count(plan.where());
+            return reader.count(plan.amongExisting(filter));
           }
           long[] count = {0};
           forEachPage(session, scope, filter, rows -> count[0] += rows.size());
@@ -207,9 +248,9 @@ final class WeaviateCollection implements BackendCollection {
         return read.apply(new ObjectReader(session, schema, scope), plan);
       } catch (BackendException e) {
         ClassSchema used = schema;
-        if (useTokens && e.getMessage().contains("only stopwords provided")) {
+        if (useTokens && Errors.hasOnlyStopWords(e)) {
           useTokens = false;
-        } else if (ObjectReader.suggestsNewSchema(e)) {
+        } else if (ObjectReader.showsNewSchema(e)) {
           schema = live.refresh(session);
           if (schema.equals(used)) {
             throw e;

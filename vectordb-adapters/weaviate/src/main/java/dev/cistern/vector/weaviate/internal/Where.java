@@ -1,104 +1,142 @@
 package dev.cistern.vector.weaviate.internal;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.gson.JsonPrimitive;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
-/** A Weaviate filter, which REST and GraphQL spell differently. */
+/** A Weaviate filter. */
 // With no default methods, initialising a subtype does not initialise Where, so cannot deadlock.
 @SuppressWarnings("ClassInitializationDeadlock")
 sealed interface Where {
   /** Matches everything. It is never sent. */
-  Where ALL = new Group("And", List.of());
+  Where ALL = new Group(Operator.AND, List.of());
 
   /** Matches nothing. It is never sent. */
-  Where NONE = new Group("Or", List.of());
+  Where NONE = new Group(Operator.OR, List.of());
 
-  Map<String, Object> rest();
+  /** Matches every object that exists. Ids are indexed as text, and "0" comes before them all. */
+  Where EXISTING = idAfter("0");
 
-  String graphQl();
+  /** Writes the fields of a {@code Filters} message. */
+  void write(ProtoOut out);
 
   static Where all(Stream<Where> parts) {
-    return join("And", parts, ALL, NONE);
+    return join(Operator.AND, parts, ALL, NONE);
   }
 
   static Where any(Stream<Where> parts) {
-    return join("Or", parts, NONE, ALL);
+    return join(Operator.OR, parts, NONE, ALL);
   }
 
   static Where not(Where where) {
     if (where.equals(ALL) || where.equals(NONE)) {
       return where.equals(ALL) ? NONE : ALL;
     }
-    return new Group("Not", List.of(where));
+    return new Group(Operator.NOT, List.of(where));
   }
 
   static Where idIn(List<String> ids) {
-    return new Test("id", "ContainsAny", "valueText", ids);
+    return new Test("_id", Operator.CONTAINS_ANY, ids);
   }
 
-  /** Ids are indexed as text, and "0" comes before them all. */
   static Where idAfter(String id) {
-    return new Test("id", "GreaterThan", "valueText", id);
+    return new Test("_id", Operator.GREATER, id);
   }
 
-  /**
-   * Returns a literal. JSON's escapes are GraphQL's too, and Gson leaves surrogate pairs raw, as it
-   * must: the server decodes each escape alone.
-   */
-  static String literal(Object value) {
-    if (value instanceof List<?> list) {
-      return list.stream().map(Where::literal).collect(joining(", ", "[", "]"));
-    }
-    return value instanceof String text ? new JsonPrimitive(text).toString() : value.toString();
-  }
-
-  private static Where join(String operator, Stream<Where> all, Where neutral, Where decisive) {
+  private static Where join(Operator operator, Stream<Where> all, Where neutral, Where decisive) {
     List<Where> parts = all.filter(part -> !part.equals(neutral)).toList();
     if (parts.contains(decisive)) {
       return decisive;
     }
-    return parts.size() == 1 ? parts.get(0) : new Group(operator, parts);
+    if (parts.size() > 1) {
+      return new Group(operator, parts);
+    }
+    return parts.isEmpty() ? neutral : parts.get(0);
   }
 
-  /** A test of one property against a value or a list of them. */
-  record Test(String property, String operator, String valueKey, Object value) implements Where {
-    @Override
-    public Map<String, Object> rest() {
-      String key = value instanceof List<?> ? valueKey + "Array" : valueKey;
-      return Map.of("path", List.of(property), "operator", operator, key, value);
+  /** The operators in use, with their numbers on the wire. */
+  enum Operator {
+    EQUAL(1),
+    GREATER(3),
+    GREATER_OR_EQUAL(4),
+    LESS(5),
+    LESS_OR_EQUAL(6),
+    AND(7),
+    OR(8),
+    CONTAINS_ANY(12),
+    NOT(15);
+
+    private static final int FIELD = 1;
+
+    private final int number;
+
+    Operator(int number) {
+      this.number = number;
     }
 
-    @Override
-    public String graphQl() {
-      String path = literal(List.of(property));
-      return "{path: "
-          + path
-          + ", operator: "
-          + operator
-          + ", "
-          + valueKey
-          + ": "
-          + literal(value)
-          + "}";
+    void write(ProtoOut out) {
+      out.integer(FIELD, number);
     }
   }
 
-  /** And, Or or Not. */
-  record Group(String operator, List<Where> operands) implements Where {
+  /** A test of one property against a value, or against a list of values of one class. */
+  record Test(String property, Operator operator, Object value) implements Where {
+    private static final int TEXT = 4;
+    private static final int INT = 5;
+    private static final int BOOLEAN = 6;
+    private static final int NUMBER = 7;
+    private static final int TEXT_ARRAY = 9;
+    private static final int INT_ARRAY = 10;
+    private static final int NUMBER_ARRAY = 12;
+    private static final int TARGET = 20;
+    private static final int TARGET_PROPERTY = 1;
+    private static final int ARRAY_VALUES = 1;
+
     @Override
-    public Map<String, Object> rest() {
-      return Map.of("operator", operator, "operands", operands.stream().map(Where::rest).toList());
+    public void write(ProtoOut out) {
+      operator.write(out);
+      out.message(TARGET, target -> target.string(TARGET_PROPERTY, property));
+      if (value instanceof List<?> values) {
+        out.message(
+            byType(values.get(0), TEXT_ARRAY, INT_ARRAY, NUMBER_ARRAY),
+            array -> array.each(values, (each, element) -> write(each, ARRAY_VALUES, element)));
+      } else if (value instanceof Boolean flag) {
+        out.bool(BOOLEAN, flag);
+      } else {
+        write(out, byType(value, TEXT, INT, NUMBER), value);
+      }
+    }
+
+    private static int byType(Object value, int ifString, int ifLong, int ifDouble) {
+      return value instanceof String ? ifString : value instanceof Long ? ifLong : ifDouble;
+    }
+
+    private static void write(ProtoOut out, int field, Object value) {
+      if (value instanceof String text) {
+        out.string(field, text);
+      } else if (value instanceof Long number) {
+        out.integer(field, number);
+      } else {
+        out.real(field, (Double) value);
+      }
+    }
+  }
+
+  /** And, or or not. It is equal only to itself, which tells {@link #ALL} and {@link #NONE}. */
+  final class Group implements Where {
+    private static final int OPERANDS = 3;
+
+    private final Operator operator;
+    private final List<Where> operands;
+
+    private Group(Operator operator, List<Where> operands) {
+      this.operator = operator;
+      this.operands = operands;
     }
 
     @Override
-    public String graphQl() {
-      return operands.stream()
-          .map(Where::graphQl)
-          .collect(joining(", ", "{operator: " + operator + ", operands: [", "]}"));
+    public void write(ProtoOut out) {
+      operator.write(out);
+      out.each(operands, (each, operand) -> each.message(OPERANDS, operand::write));
     }
   }
 }

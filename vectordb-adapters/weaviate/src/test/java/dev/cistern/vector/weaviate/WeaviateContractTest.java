@@ -1,0 +1,39 @@
+package dev.cistern.vector.weaviate;
+
+import dev.cistern.vector.VectorStore;
+import dev.cistern.vector.testkit.VectorStoreContract;
+import dev.cistern.vector.wiremock.RecordedServer;
+import dev.cistern.vector.wiremock.VendorApi;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Disabled;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The contract, on the replies of a real Weaviate 1.39.0. */
+class WeaviateContractTest extends VectorStoreContract {
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE);
+
+  private int collections;
+
+  @BeforeEach
+  void restartNames() {
+    collections = 0;
+  }
+
+  @Override
+  protected VectorStore openStore() {
+    return Weaviate.builder(SERVER.url()).apiKey(RecordedServer.KEY).parallelism(1).build();
+  }
+
+  @Override
+  protected String newCollectionName() {
+    return "contract" + collections++;
+  }
+
+  @Test
+  @Disabled("its writes race to add properties, so no two runs send the same requests")
+  @Override
+  protected void worksAsynchronously() {
+    super.worksAsynchronously();
+  }
+}
