@@ -59,5 +59,15 @@
       <artifactId>cistern-vector-chroma</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-vector-qdrant</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-vector-weaviate</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -3,6 +3,7 @@ package dev.cistern.langchain4j;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
+import dev.cistern.vector.VectorStoreBuilder;
 import dev.cistern.vector.VectorStores;
 import dev.cistern.vector.testkit.EmbeddedOpenSearch;
 import java.util.ArrayList;
@@ -26,7 +27,14 @@ final class Database implements AutoCloseable {
     String given = System.getProperty("cistern.it.url");
     node = given == null ? EmbeddedOpenSearch.start() : null;
     url = given == null ? "opensearch+" + node.url() : given;
-    store = VectorStores.builder(url).build();
+    store = builder().build();
+  }
+
+  /** Returns a builder for the server, with the key in {@code CISTERN_IT_KEY} if there is one. */
+  VectorStoreBuilder<?> builder() {
+    String key = System.getenv("CISTERN_IT_KEY");
+    VectorStoreBuilder<?> builder = VectorStores.builder(url);
+    return key == null ? builder : builder.apiKey(key);
   }
 
   String url() {
@@ -35,7 +43,7 @@ final class Database implements AutoCloseable {
 
   /** Returns an unused name. A collection of that name is dropped at the end. */
   String newName() {
-    String name = "langchain4j-" + UUID.randomUUID();
+    String name = "langchain4j" + UUID.randomUUID().toString().replace("-", "");
     collections.add(name);
     return name;
   }
