@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
@@ -121,6 +122,29 @@ class QdrantFiltersTest extends RecordedQdrant {
 
     docs.deleteWhere(Filter.not(Filter.gt("n", 2)));
 
+    assertThat(docs.scan().map(VectorRecord::id)).containsExactly("1", "2");
+  }
+
+  @Test
+  void anotherClientsListsMatchByTheirElementsWhereTheClientTestsThem() {
+    docs();
+    raw(
+        "PUT",
+        POINTS + "?wait=true",
+        "{'points':[{'id':1,'vector':[1,0],'payload':{'n':[1,5],'groups':[7,null,{}]}},"
+            + "{'id':2,'vector':[2,0],'payload':{'n':[2.5],'groups':[true,'a']}},"
+            + "{'id':3,'vector':[3,0],'payload':{'n':2.5,'groups':['7','true']}}]}");
+    index("n", "'integer'");
+    VectorCollection docs = store.collection("docs");
+    Filter filter = Filter.and(Filter.gt("n", 2), Filter.in("groups", 7, true));
+
+    assertThat(docs.count(filter)).isEqualTo(2);
+    assertThat(docs.search(Query.nearest(VECTOR, 3).where(filter))).hasSize(2);
+    assertThat(docs.scan(filter).map(VectorRecord::metadata))
+        .containsExactly(
+            Map.of("n", List.of("1", "5"), "groups", List.of("7", "null", "{}")),
+            Map.of("n", List.of("2.5"), "groups", List.of("true", "a")));
+    docs.deleteWhere(Filter.not(filter));
     assertThat(docs.scan().map(VectorRecord::id)).containsExactly("1", "2");
   }
 

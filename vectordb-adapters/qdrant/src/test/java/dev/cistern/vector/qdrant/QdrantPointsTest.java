@@ -113,6 +113,36 @@ class QdrantPointsTest extends RecordedQdrant {
   }
 
   @Test
+  void anExactCopyGivesWayToAValueThatIsVeryNear() {
+    VectorCollection docs = docs();
+    docs.upsert(holding(List.of(0.1 + 0.2, 0.9999999999999999, 1.7e18)));
+    List<Number> changed = List.of(0.3, 1L, 1_700_000_000_000_000_001L);
+
+    for (int i = 0; i < changed.size(); i++) {
+      String payload = "'payload':{'n':" + changed.get(i) + "}";
+      raw("POST", POINTS + "/payload?wait=true", "{'points':[" + i + "]," + payload + "}");
+    }
+
+    assertReads(docs, holding(changed), Filter.in("n", changed));
+  }
+
+  @Test
+  void aLongDecimalThatTheServerChangedIsFoundByTheValueThatWasWritten() {
+    double written = 0.21291890726713458;
+    VectorCollection docs = docs();
+    String point = "{'id':9,'vector':[9,0],'payload':{'n':" + written + "}}";
+    raw("PUT", POINTS + "?wait=true", "{'points':[" + point + "]}");
+    Object stored = docs.fetch("9").orElseThrow().metadata().get("n");
+    assertThat(stored).isNotEqualTo(written);
+    docs.upsert(holding(List.of(stored))); // its exact copy says that this one was written so
+
+    assertThat(docs.scan(Filter.eq("n", written)).map(VectorRecord::id)).containsExactly("9");
+    assertThat(docs.count(Filter.eq("n", stored))).isEqualTo(2);
+    docs.deleteWhere(Filter.or(Filter.lt("n", written), Filter.gt("n", written)));
+    assertThat(docs.scan().map(VectorRecord::id)).containsExactly("9");
+  }
+
+  @Test
   void aNamespaceIsInTheIdAndThePayloadAndIsIndexedOnce() {
     VectorCollection blue = docs().namespace("blue");
 

@@ -130,7 +130,7 @@ final class FilteredCalls {
   private List<Row> matching(List<Row> rows) {
     return selection.isExact()
         ? rows
-        : rows.stream().filter(row -> filter.matches(row.fields())).toList();
+        : rows.stream().filter(row -> ClientFilter.matches(filter, row.fields())).toList();
   }
 
   /** Returns the ids of the points that match although the server is not sure of them. */
