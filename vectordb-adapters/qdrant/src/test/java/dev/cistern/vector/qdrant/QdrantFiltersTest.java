@@ -2,6 +2,8 @@ package dev.cistern.vector.qdrant;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.get;
 import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
+import static com.github.tomakehurst.wiremock.client.WireMock.post;
+import static com.github.tomakehurst.wiremock.stubbing.Scenario.STARTED;
 import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -149,6 +151,32 @@ class QdrantFiltersTest extends RecordedQdrant {
   }
 
   @Test
+  void anIndexThatIsNotYetDescribedChangesNoAnswer() {
+    VectorCollection docs = withAnIndexOnItsWay(MIXED);
+
+    assertCalls(docs, MIXED, Filter.gte("n", 1.5));
+    assertCalls(docs, MIXED, Filter.not(Filter.gt("n", 2)));
+  }
+
+  @Test
+  void anIndexThatArrivesDuringACountHasNothingCountedTwice() {
+    VectorCollection docs = withAnIndexOnItsWay(holding(List.of(1L, 2.5, 3L)));
+    answerFirstAsIfUnindexed("/count", "{'count':2}");
+
+    assertThat(docs.count(Filter.gt("n", 2))).isEqualTo(2);
+  }
+
+  @Test
+  void anIndexThatArrivesDuringADeleteHidesNothingFromIt() {
+    VectorCollection docs = withAnIndexOnItsWay(holding(List.of(1L, 2.5, 3L)));
+    answerFirstAsIfUnindexed("/scroll", "{'points':[]}");
+
+    docs.deleteWhere(Filter.gt("n", 2));
+
+    assertThat(docs.scan().map(VectorRecord::id)).containsExactly("0");
+  }
+
+  @Test
   void anIndexIsFoundUnderItsQuotedName() {
     docs().upsert(new VectorRecord("1", VECTOR, Map.of("a.b[0] c", 2.5)));
     index("\\'a.b[0] c\\'", "'integer'");
@@ -226,6 +254,29 @@ class QdrantFiltersTest extends RecordedQdrant {
       assertThatThrownBy(() -> docs.deleteWhere(filter))
           .isInstanceOf(UnsupportedFeatureException.class);
     }
+  }
+
+  /**
+   * Makes an integer index, but describes the collection as the server does while it builds one.
+   */
+  private VectorCollection withAnIndexOnItsWay(List<VectorRecord> records) {
+    docs().upsert(records);
+    ObjectNode building = (ObjectNode) description();
+    building.putObject("update_queue").put("length", 1);
+    index("n", "'integer'");
+    SERVER.mock().stubFor(get(DOCS).willReturn(okJson("{\"result\":" + building + "}")));
+    return store.collection("docs");
+  }
+
+  private static void answerFirstAsIfUnindexed(String action, String result) {
+    SERVER
+        .mock()
+        .stubFor(
+            post(POINTS + action)
+                .inScenario("index")
+                .whenScenarioStateIs(STARTED)
+                .willSetStateTo("built")
+                .willReturn(okJson("{\"result\":" + json(result) + "}")));
   }
 
   private void assertNoAnswerChangesWith(String schema) {

@@ -4,10 +4,10 @@ import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.Comparison;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 
 /** Translates filters in normal form, for a collection with these indexes and limits. */
-record FilterTranslator(Map<String, PayloadIndex> indexes, StrictMode strictMode) {
+record FilterTranslator(Function<String, PayloadIndex> indexes, StrictMode strictMode) {
   private static final int UUID_DIGITS = 32;
 
   /** Returns a selection of which each part fits the limit on conditions. */
@@ -41,7 +41,7 @@ record FilterTranslator(Map<String, PayloadIndex> indexes, StrictMode strictMode
       return Selection.join(translateEach(or.operands(), coarse), Condition::or);
     }
     Comparison comparison = Comparison.of(filter);
-    PayloadIndex index = indexes.getOrDefault(comparison.field(), PayloadIndex.NONE);
+    PayloadIndex index = indexes.apply(comparison.field());
     Selection selection =
         comparison.value() instanceof Number
             ? new NumberConditions(comparison, index).select(strictMode.maxList(), coarse)

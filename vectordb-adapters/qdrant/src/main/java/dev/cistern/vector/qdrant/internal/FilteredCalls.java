@@ -37,11 +37,17 @@ final class FilteredCalls {
     this.strictMode = api.layout().strictMode();
     this.session = session;
     this.filter = filter;
-    this.selection = new FilterTranslator(api.layout().indexes(), strictMode).translate(filter);
+    this.selection = new FilterTranslator(api.layout()::indexOf, strictMode).translate(filter);
   }
 
   long count() {
-    return countSure() + doubtfulMatches().size();
+    long sure = countSure();
+    int doubtful = doubtfulMatches().size();
+    if (doubtful > 0 && api.layout().indexesMayBeComing() && countSure() < sure) {
+      // A new index has made sure points doubtful, so they may have been counted twice.
+      return matchesAmong(selection.possible()).size();
+    }
+    return sure + doubtful;
   }
 
   Page scan(@Nullable Object cursor, int pageSize) {
@@ -57,14 +63,12 @@ final class FilteredCalls {
     if (selection.sure().equals(Condition.NONE)) {
       return;
     }
-    try {
-      api.delete(session, wait, selection.sure());
-    } catch (BackendException e) {
-      if (e.kind() != BackendException.Kind.TOO_LARGE) {
-        throw e;
-      }
-      // The server expects more matches than its write rate allows at once.
-      forEachSurePage(rows -> deleteAmong(rows.stream().map(Row::id).toList(), wait));
+    if (api.layout().indexesMayBeComing() && !selection.isExact()) {
+      // The delete waits its turn behind a new index, which then makes more points doubtful.
+      deleteSure(true);
+      deleteAmong(doubtfulMatches(), wait);
+    } else {
+      deleteSure(wait);
     }
   }
 
@@ -105,6 +109,18 @@ final class FilteredCalls {
     return count[0];
   }
 
+  private void deleteSure(boolean wait) {
+    try {
+      api.delete(session, wait, selection.sure());
+    } catch (BackendException e) {
+      if (e.kind() != BackendException.Kind.TOO_LARGE) {
+        throw e;
+      }
+      // The server expects more matches than its write rate allows at once.
+      forEachSurePage(rows -> deleteAmong(rows.stream().map(Row::id).toList(), wait));
+    }
+  }
+
   private void deleteAmong(List<String> ids, boolean wait) {
     for (List<String> part : conditionSized(ids)) {
       Lists.sendHalving(
@@ -135,9 +151,10 @@ final class FilteredCalls {
 
   /** Returns the ids of the points that match although the server is not sure of them. */
   private List<String> doubtfulMatches() {
-    if (selection.isExact()) {
-      return List.of();
-    }
+    return selection.isExact() ? List.of() : matchesAmong(selection.doubtful());
+  }
+
+  private List<String> matchesAmong(Condition candidates) {
     List<String> keys =
         fieldsOf(filter)
             .distinct()
@@ -146,7 +163,7 @@ final class FilteredCalls {
             .toList();
     List<String> ids = new ArrayList<>();
     forEachPage(
-        selection.doubtful(),
+        candidates,
         out -> out.field("with_payload", keys),
         rows -> matching(rows).forEach(row -> ids.add(row.id())));
     return ids;

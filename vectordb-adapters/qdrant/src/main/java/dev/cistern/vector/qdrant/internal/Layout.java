@@ -1,6 +1,7 @@
 package dev.cistern.vector.qdrant.internal;
 
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.spi.Reserved;
@@ -14,6 +15,8 @@ import java.util.OptionalInt;
  *
  * @param indexes the payload indexes of top-level fields
  * @param indexCount how many payload indexes there are in all
+ * @param indexesMayBeComing whether writes were waiting. One of them may make an index, which is
+ *     described only once it has been built.
  * @param replicated whether each point has several copies
  * @param needsShardKeys whether each write must name the shard key that it belongs to
  */
@@ -23,6 +26,7 @@ record Layout(
     String textField,
     Map<String, PayloadIndex> indexes,
     int indexCount,
+    boolean indexesMayBeComing,
     StrictMode strictMode,
     boolean replicated,
     boolean needsShardKeys) {
@@ -44,6 +48,9 @@ record Layout(
         fields.text().orElse(Reserved.TEXT),
         PayloadIndex.byField(description),
         Descriptions.child(description, "payload_schema").size(),
+        Descriptions.child(description, "update_queue").get("length")
+                instanceof JsonPrimitive queued
+            && queued.getAsLong() > 0,
         StrictMode.of(Descriptions.child(config, "strict_mode_config")),
         Descriptions.positive(params, "replication_factor", 1) > 1,
         Descriptions.text(params, "sharding_method", "auto").equals("custom"));
@@ -51,6 +58,11 @@ record Layout(
 
   CollectionInfo info() {
     return new CollectionInfo(name, OptionalInt.of(vector.dimension()), vector.metric());
+  }
+
+  PayloadIndex indexOf(String field) {
+    return indexes.getOrDefault(
+        field, indexesMayBeComing ? PayloadIndex.UNKNOWN : PayloadIndex.NONE);
   }
 
   boolean namespacesIndexed() {

@@ -61,7 +61,7 @@ final class NumberConditions {
     boolean asOneRange = coarse && outer.size() > 1;
     Condition possible =
         asOneRange ? Condition.inRange(field, Range.spanning(outer)) : inAnyOf(outer);
-    if (index.ordersIntegers() && !indexHasEveryMatch) {
+    if (index.mayHideFractions() && !indexHasEveryMatch) {
       possible =
           possible.or(
               Condition.isPresent(field).and(Condition.inRange(field, Range.LONGS).negate()));

@@ -17,6 +17,9 @@ record PayloadIndex(
     String type, boolean findsWholeNumbers, boolean looksUpIntegers, boolean ordersIntegers) {
   static final PayloadIndex NONE = new PayloadIndex("", false, false, false);
 
+  /** There is none yet, but there may be one by the time that a request is served. */
+  static final PayloadIndex UNKNOWN = new PayloadIndex("unknown", false, false, false);
+
   /** Returns the indexes of a collection's top-level fields. */
   static Map<String, PayloadIndex> byField(JsonObject description) {
     // Whole doubles are indexed from 1.17 on, the version that first describes its update queue.
@@ -50,6 +53,11 @@ record PayloadIndex(
   /** Returns whether it answers a range of numbers with the times that it holds. */
   boolean hidesNumbers() {
     return type.equals("datetime");
+  }
+
+  /** Returns whether a range may miss a number that is not an integer. */
+  boolean mayHideFractions() {
+    return ordersIntegers || equals(UNKNOWN);
   }
 
   /** Returns whether a range is answered without reading each point's payload. */
