@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What changes on the server while a collection is open. */
 class PineconeChangesTest extends MockedPinecone {
@@ -58,6 +60,16 @@ class PineconeChangesTest extends MockedPinecone {
 
     assertThat(docs.search(QUERY)).map(Match::score).containsExactly(-2.0);
     assertThat(docs.info().metric()).isEqualTo(Metric.EUCLIDEAN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {429, 500, 503, 504})
+  void searchesGoOnWhileTheStatisticsFail(int status) {
+    VectorCollection docs = docs("dotproduct", SERVERLESS);
+    stub("/describe_index_stats", dataError(status, 14, "not now"));
+    now.addAndGet(Duration.ofSeconds(3).toNanos());
+
+    assertThat(docs.search(QUERY)).map(Match::score).containsExactly(4.0);
   }
 
   @Test

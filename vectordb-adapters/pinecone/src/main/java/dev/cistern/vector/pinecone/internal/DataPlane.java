@@ -9,6 +9,7 @@ import dev.cistern.vector.spi.Session;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 
@@ -16,6 +17,10 @@ import java.util.regex.Pattern;
 final class DataPlane {
   /** The most records in an upsert, and the most ids in a fetch or a delete. */
   static final int MAX_RECORDS = 1000;
+
+  /** The failures that say nothing about an index, so that what is known of it still holds. */
+  static final Set<Kind> OUTAGES =
+      Set.of(Kind.THROTTLED, Kind.UNAVAILABLE, Kind.TIMEOUT, Kind.SERVER_ERROR);
 
   /** Pinecone allows 5,000. The margin keeps a sixth full request out of any one second. */
   private static final int DELETES_PER_SECOND = 4_800;
@@ -58,12 +63,12 @@ final class DataPlane {
     return session.send(statistics(body).host(host), in -> Replies.count(in, scope.namespace()));
   }
 
-  /** Returns the metric in the statistics, unless they lack it or their rate limit is reached. */
+  /** Returns the metric in the statistics, unless they lack it or cannot be had just now. */
   Optional<String> metric(Session session) {
     try {
       return session.send(statistics(Map.of()).host(host), Replies::metricName);
     } catch (BackendException e) {
-      if (e.kind() != Kind.THROTTLED) {
+      if (!OUTAGES.contains(e.kind())) {
         throw e;
       }
       return Optional.empty();

@@ -3,7 +3,6 @@ package dev.cistern.vector.pinecone.internal;
 import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.BackendException;
-import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import java.util.Map;
@@ -12,9 +11,6 @@ import java.util.Set;
 
 /** Decides how a filter can be answered in a namespace, or refuses it. */
 record Selector(IndexModel index, DataPlane plane) {
-  private static final Set<Kind> OUTAGES =
-      Set.of(Kind.THROTTLED, Kind.UNAVAILABLE, Kind.TIMEOUT, Kind.SERVER_ERROR);
-
   Selection forReading(Session session, Scope scope, Filter filter) {
     return select(session, scope, filter, false);
   }
@@ -32,7 +28,7 @@ record Selector(IndexModel index, DataPlane plane) {
     try {
       return new Selector(IndexModel.find(session, index.name()).orElse(index), plane);
     } catch (BackendException e) {
-      if (!OUTAGES.contains(e.kind())) {
+      if (!DataPlane.OUTAGES.contains(e.kind())) {
         throw e;
       }
       return this; // records can be deleted while the control plane is down
