@@ -34,6 +34,7 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
   private @Nullable Consumer<PoolConfig.Builder> writePool;
   private Duration timeout = Duration.ofSeconds(60);
   private Duration connectTimeout = Duration.ofSeconds(5);
+  private Duration refreshInterval = Duration.ofSeconds(3);
   private Duration readTimeout = Duration.ofSeconds(30);
   private int maxRetries = 4;
   private Duration retryDelay = Duration.ofMillis(100);
@@ -128,7 +129,19 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
     return self();
   }
 
-  /** Sets how often a request is repeated after every node has been tried once. 4 by default. */
+  /**
+   * Sets how old an open collection's description may get before a call reads it again, in case
+   * another client has changed the collection or repointed its alias. 3 seconds by default.
+   */
+  public B refreshInterval(Duration refreshInterval) {
+    this.refreshInterval = time("refreshInterval", refreshInterval);
+    return self();
+  }
+
+  /**
+   * Sets how often a request is repeated after every node has been tried once. 4 by default. Unless
+   * this is 0, a write that is throttled with a {@code Retry-After} uses up no retry.
+   */
   public B maxRetries(int maxRetries) {
     atLeast("maxRetries", maxRetries, 0);
     this.maxRetries = maxRetries;
@@ -201,6 +214,7 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
         writePool,
         timeout,
         connectTimeout,
+        refreshInterval,
         new Settings.Recovery(maxRetries, retryDelay, breakerFailures, breakerDelay),
         parallelism,
         maxResponseBytes);

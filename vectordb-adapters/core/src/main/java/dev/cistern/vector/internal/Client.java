@@ -20,6 +20,7 @@ final class Client {
   private final AsyncQueue reads;
   private final AsyncQueue writes;
   private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile long changedAt = System.nanoTime();
 
   Client(Settings settings) {
     this.settings = settings;
@@ -57,6 +58,15 @@ final class Client {
 
   Executor threads() {
     return threads;
+  }
+
+  /** Notes that this store may just have changed what some collection's description says. */
+  void noteChange() {
+    changedAt = System.nanoTime();
+  }
+
+  boolean hasChangedSince(long nanoTime) {
+    return changedAt - nanoTime > 0;
   }
 
   <T extends @Nullable Object> T run(Task<T> task) {

@@ -312,7 +312,8 @@ final class DefaultCollection implements VectorCollection {
 
   @Override
   public RawResponse request(RawRequest request) {
-    return client.run(DefaultStore.raw(open.latest().collection().host().orElse(null), request));
+    return client.run(
+        DefaultStore.raw(client, open.latest().collection().host().orElse(null), request));
   }
 
   @Override

@@ -20,6 +20,7 @@ import dev.cistern.vector.VectorStoreException;
 import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -71,7 +72,9 @@ public final class DefaultStore implements VectorStore {
             throw BackendException.invalid(
                 "the dimension must be from 1 to " + most + ", but is " + dimension);
           }
-          return handle(name, FieldNames.DEFAULT, backend.create(call, name, dimension, metric));
+          BackendCollection created = backend.create(call, name, dimension, metric);
+          client.noteChange();
+          return handle(name, FieldNames.DEFAULT, created);
         });
   }
 
@@ -97,11 +100,31 @@ public final class DefaultStore implements VectorStore {
                 backend.open(call, name, fields).orElseThrow(OpenCollection::notFound)));
   }
 
+  /** A vector that was chosen for being the only one stays chosen when others are added. */
+  private Optional<BackendCollection> reopen(
+      Session session, String name, FieldNames fields, BackendCollection known) {
+    Optional<String> chosen = known.vectorField();
+    if (fields.vector().isEmpty() && chosen.isPresent()) {
+      try {
+        return backend.open(session, name, fields.withVector(chosen.get()));
+      } catch (BackendException e) {
+        if (!OpenCollection.isUnusable(e)) { // which it is if that vector has gone
+          throw e;
+        }
+      }
+    }
+    return backend.open(session, name, fields);
+  }
+
   private VectorCollection handle(String name, FieldNames fields, BackendCollection opened) {
     return DefaultCollection.of(
         client,
         new OpenCollection(
-            opened, session -> backend.open(session, name, fields), System::nanoTime));
+            opened,
+            (session, known) -> reopen(session, name, fields, known),
+            client.settings().refreshInterval(),
+            client::hasChangedSince,
+            System::nanoTime));
   }
 
   @Override
@@ -161,17 +184,26 @@ public final class DefaultStore implements VectorStore {
 
   @Override
   public RawResponse request(RawRequest request) {
-    return client.run(raw(null, request));
+    return client.run(raw(client, null, request));
   }
 
   @Override
   public CompletableFuture<RawResponse> requestAsync(RawRequest request) {
-    return client.submit(raw(null, request));
+    return client.submit(raw(client, null, request));
   }
 
-  static Task<RawResponse> raw(@Nullable String host, RawRequest request) {
+  static Task<RawResponse> raw(Client client, @Nullable String host, RawRequest request) {
     Exchange<RawResponse> exchange = Exchange.of(request);
-    return new Task<>(Operation.RAW_REQUEST, null, call -> call.send(host, exchange));
+    return new Task<>(
+        Operation.RAW_REQUEST,
+        null,
+        call -> {
+          RawResponse reply = call.send(host, exchange);
+          if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
+            client.noteChange(); // it may have added an index, or repointed an alias
+          }
+          return reply;
+        });
   }
 
   @Override

@@ -10,8 +10,10 @@ import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,17 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A name can come to mean another collection at any time: an alias is repointed, or the
  * collection is dropped and made again with another metric. Asking before every call would double
- * the requests. So the description is read again when it is a few seconds old, before a call that
- * could do harm with an old one, and after a failure that an old one would explain.
+ * the requests. So the description is read again when it is a few seconds old, after the store has
+ * itself done something that may change it, before a call that could do harm with an old one, and
+ * after a failure that an old one would explain.
  */
 final class OpenCollection {
-  /** From this age one caller reads the description again, while the others go on. */
-  static final long REREAD_NANOS = TimeUnit.SECONDS.toNanos(3);
+  /** How long a call waits for a description that has merely aged. */
+  static final Duration PATIENCE = Duration.ofSeconds(2);
 
-  /** From this age nobody goes on without reading it again. */
-  static final long EXPIRY_NANOS = TimeUnit.SECONDS.toNanos(5);
-
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
   private static final Set<Kind> SIGNS_OF_CHANGE =
       EnumSet.of(Kind.REJECTED, Kind.NOT_FOUND, Kind.BAD_RESPONSE);
   private static final Set<Kind> OUTAGES =
@@ -43,18 +42,39 @@ final class OpenCollection {
    */
   record Snapshot(BackendCollection collection, Traits traits, long askedAt) {}
 
-  private final Function<Session, Optional<BackendCollection>> opener;
+  private final BiFunction<Session, BackendCollection, Optional<BackendCollection>> opener;
+  private final long intervalNanos;
+  private final LongPredicate changedSince;
   private final LongSupplier nanoTime;
-  private final AtomicBoolean rereading = new AtomicBoolean();
+  private final ReentrantLock refreshing = new ReentrantLock();
   private volatile Snapshot latest;
 
+  // When the latest description was asked for, or a later attempt met an outage.
+  private volatile long triedAt;
+
+  /**
+   * Starts from a collection that was just opened.
+   *
+   * @param opener opens it again, given what is known of it
+   * @param changedSince whether the store may itself have changed it since a time
+   */
   OpenCollection(
       BackendCollection opened,
-      Function<Session, Optional<BackendCollection>> opener,
+      BiFunction<Session, BackendCollection, Optional<BackendCollection>> opener,
+      Duration interval,
+      LongPredicate changedSince,
       LongSupplier nanoTime) {
     this.opener = opener;
+    this.intervalNanos = interval.toNanos();
+    this.changedSince = changedSince;
     this.nanoTime = nanoTime;
-    this.latest = new Snapshot(opened, opened.traits(), nanoTime.getAsLong());
+    this.triedAt = nanoTime.getAsLong();
+    this.latest = new Snapshot(opened, opened.traits(), triedAt);
+  }
+
+  /** Returns whether opening failed because the collection cannot be used as it was asked for. */
+  static boolean isUnusable(BackendException failure) {
+    return failure.kind() == Kind.UNSUPPORTED || failure.kind() == Kind.INVALID;
   }
 
   static BackendException notFound() {
@@ -66,30 +86,39 @@ final class OpenCollection {
   }
 
   /**
-   * Returns a snapshot that is a few seconds old at most, unless the server cannot give one.
+   * Returns a recent snapshot, unless the server cannot give one. One caller asks for it. Others go
+   * on meanwhile if theirs has only just aged, as under steady use, and otherwise wait for that
+   * one.
    *
-   * @param session gives a session with the deadline that it is asked for
+   * @param sessions gives a session with the deadline that it is asked for
    */
-  Snapshot recent(Function<Duration, Session> session) {
-    Snapshot known = latest;
-    long age = nanoTime.getAsLong() - known.askedAt();
-    if (age < REREAD_NANOS || !known.traits().rereads()) {
-      return known;
+  Snapshot recent(Function<Duration, Session> sessions) {
+    if (overdueNanos() < 0 || !latest.traits().rereads()) {
+      return latest;
     }
-    if (!rereading.compareAndSet(false, true)) {
-      return age < EXPIRY_NANOS ? known : rereadOrKeep(session);
+    Session session = sessions.apply(PATIENCE);
+    if (!refreshing.tryLock() && (overdueNanos() < PATIENCE.toNanos() || !awaitTurn(session))) {
+      return latest;
     }
     try {
-      return rereadOrKeep(session);
+      return overdueNanos() < 0 ? latest : reread(session);
+    } catch (BackendException e) {
+      if (!OUTAGES.contains(e.kind())) {
+        throw e;
+      }
+      // A cluster without a leader may serve records although it describes nothing.
+      noteAttempt(nanoTime.getAsLong());
+      return latest;
     } finally {
-      rereading.set(false);
+      refreshing.unlock();
     }
   }
 
   /** Returns a snapshot taken now. */
   Snapshot reread(Session session) {
     long askedAt = nanoTime.getAsLong();
-    BackendCollection opened = opener.apply(session).orElseThrow(OpenCollection::notFound);
+    BackendCollection opened =
+        opener.apply(session, latest.collection()).orElseThrow(OpenCollection::notFound);
     return publish(new Snapshot(opened, opened.traits(), askedAt));
   }
 
@@ -105,8 +134,7 @@ final class OpenCollection {
       try {
         now = reread(session);
       } catch (BackendException second) {
-        boolean unusable = second.kind() == Kind.UNSUPPORTED || second.kind() == Kind.INVALID;
-        throw unusable ? second : failure;
+        throw isUnusable(second) ? second : failure;
       }
       if (now.collection().description().equals(known.collection().description())) {
         throw failure;
@@ -115,26 +143,30 @@ final class OpenCollection {
     }
   }
 
-  /** A cluster without a leader may serve records although it describes nothing. */
-  private Snapshot rereadOrKeep(Function<Duration, Session> session) {
+  private long overdueNanos() {
+    long tried = triedAt;
+    return changedSince.test(tried) ? Long.MAX_VALUE : nanoTime.getAsLong() - tried - intervalNanos;
+  }
+
+  private boolean awaitTurn(Session session) {
     try {
-      return reread(session.apply(PATIENCE));
-    } catch (BackendException e) {
-      if (!OUTAGES.contains(e.kind())) {
-        throw e;
-      }
-      return keepLatest();
+      return refreshing.tryLock(session.remaining().toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      throw Deadline.interrupted();
     }
   }
 
-  private synchronized Snapshot keepLatest() {
-    return publish(new Snapshot(latest.collection(), latest.traits(), nanoTime.getAsLong()));
+  private synchronized void noteAttempt(long time) {
+    if (time - triedAt > 0) {
+      triedAt = time;
+    }
   }
 
   /** A slow reply never replaces that to a later request. */
   private synchronized Snapshot publish(Snapshot snapshot) {
     if (snapshot.askedAt() - latest.askedAt() >= 0) {
       latest = snapshot;
+      noteAttempt(snapshot.askedAt());
     }
     return snapshot;
   }

@@ -21,6 +21,7 @@ public record Settings(
     @Nullable Consumer<PoolConfig.Builder> writePool,
     Duration timeout,
     Duration connectTimeout,
+    Duration refreshInterval,
     Recovery recovery,
     int parallelism,
     long maxResponseBytes) {

@@ -38,6 +38,11 @@ public interface BackendCollection {
     return info();
   }
 
+  /** Returns the name of the vector in use, so that it stays in use if a second one is added. */
+  default Optional<String> vectorField() {
+    return Optional.empty();
+  }
+
   /** Returns how this collection stores things, and its limits. It is asked once. */
   Traits traits();
 

@@ -66,8 +66,12 @@ public final class Decimals {
                 : value);
   }
 
-  /** Another client may have changed the field and left its exact copy behind. */
+  /**
+   * Another client may have changed the field and left its exact copy behind. Its value may be very
+   * near, as when it rounds 0.30000000000000004 to 0.3, but only -0.0 has a short stand-in.
+   */
   private static Number exactUnlessChanged(double exact, Number stored) {
-    return Math.abs(exact - stored.doubleValue()) <= margin(exact) ? exact : stored;
+    boolean near = Math.abs(exact - stored.doubleValue()) <= margin(exact);
+    return near && (exact == 0 || !isShort(stored)) ? exact : stored;
   }
 }

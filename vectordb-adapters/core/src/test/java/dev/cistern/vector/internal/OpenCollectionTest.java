@@ -6,16 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class OpenCollectionTest {
-  private long now;
+  private static final Duration INTERVAL = Duration.ofSeconds(3);
+
+  private volatile long now;
+  private long changedAt;
   private int opened;
   private boolean rereads = true;
   private Supplier<Optional<BackendCollection>> server = () -> Optional.of(described("new"));
@@ -23,29 +30,51 @@ class OpenCollectionTest {
 
   @Test
   void readsTheDescriptionAgainOnlyOnceItHasAged() {
-    now = OpenCollection.REREAD_NANOS - 1;
+    now = INTERVAL.toNanos() - 1;
     assertThat(recent()).isEqualTo("old");
-    now++;
+    now = INTERVAL.toNanos();
     assertThat(List.of(recent(), recent())).containsOnly("new");
     assertThat(opened).isOne();
   }
 
   @Test
-  void othersGoOnDuringARereadUntilTheDescriptionExpires() {
-    List<Object> meanwhile = new ArrayList<>();
+  void aChangeByTheStoreItselfIsSeenAtOnce() {
+    now = 1;
+    changedAt = 1;
+
+    assertThat(List.of(recent(), recent())).containsOnly("new");
+    assertThat(opened).isOne();
+  }
+
+  @Test
+  void othersGoOnDuringARereadUntilTheDescriptionIsWellOverdue() throws Exception {
+    CompletableFuture<Void> asked = new CompletableFuture<>();
+    CompletableFuture<Optional<BackendCollection>> reply = new CompletableFuture<>();
     server =
         () -> {
-          server = () -> Optional.of(described("newer"));
-          meanwhile.add(recent());
-          now = OpenCollection.EXPIRY_NANOS;
-          meanwhile.add(recent());
-          return Optional.of(described("slow"));
+          asked.complete(null);
+          return reply.join();
         };
-    now = OpenCollection.REREAD_NANOS;
+    now = INTERVAL.toNanos();
+    FutureTask<Object> first = new FutureTask<>(this::recent);
+    new Thread(first).start();
+    asked.join();
+    assertThat(recent()).isEqualTo("old");
 
-    assertThat(recent()).isEqualTo("slow");
-    assertThat(meanwhile).containsExactly("old", "newer");
-    assertThat(recent()).isEqualTo("newer");
+    now = INTERVAL.plus(OpenCollection.PATIENCE).toNanos();
+    // It asks how long it may wait only once it has decided to.
+    Session waiting =
+        (Session)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Session.class},
+                (proxy, method, arguments) -> {
+                  reply.complete(Optional.of(described("new")));
+                  return Duration.ofMinutes(1);
+                });
+    assertThat(open.recent(patience -> waiting).collection().description()).isEqualTo("new");
+    assertThat(first.get()).isEqualTo("new");
+    assertThat(opened).isOne();
   }
 
   @Test
@@ -54,7 +83,7 @@ class OpenCollectionTest {
         () -> {
           throw new BackendException(Kind.TIMEOUT, "no leader");
         };
-    now = OpenCollection.EXPIRY_NANOS;
+    now = INTERVAL.toNanos();
 
     assertThat(List.of(recent(), recent())).containsOnly("old");
     assertThat(opened).isOne();
@@ -64,7 +93,7 @@ class OpenCollectionTest {
   @Test
   void aCollectionThatIsGoneIsNoOutage() {
     server = Optional::empty;
-    now = OpenCollection.REREAD_NANOS;
+    now = INTERVAL.toNanos();
 
     assertThatThrownBy(this::recent).hasMessage("there is no such collection");
   }
@@ -73,7 +102,7 @@ class OpenCollectionTest {
   void anAdapterCanGoWithoutTimedRereads() {
     rereads = false;
     open = open();
-    now = OpenCollection.EXPIRY_NANOS;
+    now = INTERVAL.toNanos();
 
     assertThat(recent()).isEqualTo("old");
   }
@@ -103,10 +132,12 @@ class OpenCollectionTest {
   private OpenCollection open() {
     return new OpenCollection(
         described("old"),
-        session -> {
+        (session, known) -> {
           opened++;
           return server.get();
         },
+        INTERVAL,
+        askedAt -> changedAt > askedAt,
         () -> now);
   }
 

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -51,6 +52,11 @@ final class Index implements BackendCollection {
   @Override
   public CollectionInfo info() {
     return info;
+  }
+
+  @Override
+  public Optional<String> vectorField() {
+    return Optional.of(layout.vectorField());
   }
 
   @Override

@@ -22,6 +22,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,11 @@ final class MilvusCollection implements BackendCollection {
   @Override
   public CollectionInfo info() {
     return info;
+  }
+
+  @Override
+  public Optional<String> vectorField() {
+    return Optional.of(layout.vector());
   }
 
   @Override
