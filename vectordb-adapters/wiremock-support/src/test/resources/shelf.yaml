@@ -28,7 +28,4 @@ components:
         books: {type: array, maxLength: 2, items: {type: string}}
         wood: {type: string, x-enum: [oak, pine]}
         label: {type: string, nullable: true}
-        above:
-          anyOf:
-            - $ref: '#/components/schemas/Shelf'
-            - nullable: true
+        above: {$ref: '#/components/schemas/Shelf'}

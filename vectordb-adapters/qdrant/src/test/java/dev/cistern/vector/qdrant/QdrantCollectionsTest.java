@@ -20,7 +20,6 @@ import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStores;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -30,7 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 
 class QdrantCollectionsTest extends RecordedQdrant {
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("qdrant");
 
   QdrantCollectionsTest() {
     super(SERVER);
@@ -93,6 +92,16 @@ class QdrantCollectionsTest extends RecordedQdrant {
     store.dropCollection("50% #1+");
     assertThatThrownBy(() -> store.collection("50% #1+"))
         .isInstanceOf(CollectionNotFoundException.class);
+  }
+
+  @Test
+  void droppingAnAliasIsRefused() {
+    docs();
+    raw("POST", "/collections/aliases", "{'actions':[" + alias("docs") + "]}");
+
+    assertThatThrownBy(() -> store.dropCollection("live"))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("alias");
   }
 
   @Test

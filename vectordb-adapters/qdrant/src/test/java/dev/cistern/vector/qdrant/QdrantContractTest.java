@@ -3,13 +3,12 @@ package dev.cistern.vector.qdrant;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.testkit.VectorStoreContract;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The contract on a real server's recorded replies. */
 class QdrantContractTest extends VectorStoreContract {
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("qdrant");
 
   private int collections;
 

@@ -19,7 +19,6 @@ import dev.cistern.vector.StoreTimeoutException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -27,7 +26,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Failures that a recording cannot time. The error bodies were captured from Qdrant 1.18.3. */
 class QdrantFaultsTest extends RecordedQdrant {
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("qdrant");
 
   private static final String REPLICA_DOWN =
       "Service internal error: 1 out of 3 shards failed to apply operation. First error captured:"

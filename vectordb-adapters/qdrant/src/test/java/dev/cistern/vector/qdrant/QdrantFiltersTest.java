@@ -14,7 +14,6 @@ import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A payload index knows only values of its own type, but must change no answer. */
 class QdrantFiltersTest extends RecordedQdrant {
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("qdrant");
 
   private static final String UUID = "3f2504e0-4f89-41d3-9a0c-0305e82c3301";
   private static final long WIDE = 9007199254740993L;

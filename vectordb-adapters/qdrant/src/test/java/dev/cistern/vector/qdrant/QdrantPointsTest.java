@@ -10,7 +10,6 @@ import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.Visibility;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 
 /** What is stored is a format that users keep. */
 class QdrantPointsTest extends RecordedQdrant {
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("qdrant");
 
   QdrantPointsTest() {
     super(SERVER);

@@ -13,7 +13,6 @@ import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.List;
@@ -28,8 +27,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * #READ_ONLY_KEY}, {@code jwt_rbac} on, and {@code max_request_size_mb} of 1.
  */
 class QdrantRestrictedServerTest extends RecordedQdrant {
-  @RegisterExtension
-  static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT, "restricted");
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("qdrant", "restricted");
 
   static final String READ_ONLY_KEY = "the-read-only-key";
 

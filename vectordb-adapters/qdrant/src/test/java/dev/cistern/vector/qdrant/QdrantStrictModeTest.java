@@ -12,14 +12,13 @@ import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class QdrantStrictModeTest extends RecordedQdrant {
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.QDRANT);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("qdrant");
 
   private static final List<VectorRecord> RECORDS = numbered(12);
 

@@ -32,22 +32,28 @@ abstract class RecordedQdrant {
 
   private final RecordedServer server;
   VectorStore store;
+  private VectorStore otherClient;
 
   RecordedQdrant(RecordedServer server) {
     this.server = server;
   }
 
   static Qdrant.Builder builder(String... urls) {
-    return Qdrant.builder(urls).apiKey(RecordedServer.KEY).retryDelay(Duration.ofMillis(1));
+    return Qdrant.builder(urls)
+        .apiKey(RecordedServer.KEY)
+        .refreshInterval(RecordedServer.NEVER)
+        .retryDelay(Duration.ofMillis(1));
   }
 
   @BeforeEach
   final void connect() {
     store = builder(server.url()).build();
+    otherClient = builder(server.url()).build();
   }
 
   @AfterEach
   final void dropAndDisconnect() {
+    otherClient.close();
     try (VectorStore closing = store) {
       closing.dropCollection("docs");
     }
@@ -86,7 +92,7 @@ abstract class RecordedQdrant {
   }
 
   private JsonNode result(RawRequest request) {
-    RawResponse reply = store.request(request);
+    RawResponse reply = otherClient.request(request);
     assertThat(reply.status()).as(reply.body()).isEqualTo(200);
     return json(reply.body()).get("result");
   }

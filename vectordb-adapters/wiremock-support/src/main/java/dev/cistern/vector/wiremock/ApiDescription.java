@@ -18,7 +18,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** The operations of a vendor's API, read from OpenAPI 3 or Swagger 2 files in JSON or YAML. */
+/** The operations of a vendor's API, read from OpenAPI 3 files in YAML. */
 final class ApiDescription {
   private static final SchemaRegistry REGISTRY =
       SchemaRegistry.withDefaultDialect(
@@ -31,8 +31,7 @@ final class ApiDescription {
 
   ApiDescription(List<Path> files) {
     for (Path file : files) {
-      JsonNode document =
-          (file.toString().endsWith(".json") ? new JsonMapper() : new YAMLMapper()).readTree(file);
+      JsonNode document = new YAMLMapper().readTree(file);
       Function<String, Schema> schemas = schemasOf(document);
       for (Map.Entry<String, JsonNode> path : document.path("paths").properties()) {
         for (String method : path.getValue().propertyNames()) {
@@ -57,11 +56,7 @@ final class ApiDescription {
           strict.tighten("#" + pointer);
           ObjectNode root = JsonMapper.shared().createObjectNode();
           root.setAll((ObjectNode) document.at(pointer));
-          for (String shared : List.of("components", "definitions")) {
-            if (document.has(shared)) {
-              root.set(shared, document.get(shared));
-            }
-          }
+          root.set("components", document.get("components"));
           return REGISTRY.getSchema(root);
         };
     return pointer -> compiled.computeIfAbsent(pointer, compile);

@@ -16,7 +16,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One method on one path of an OpenAPI 3 or Swagger 2 document.
+ * One method on one path of an OpenAPI 3 document.
  *
  * @param schemas compiles the schema at a JSON pointer into the document
  */
@@ -27,8 +27,7 @@ record Operation(JsonNode document, String path, String method, Function<String,
     if (!method.equalsIgnoreCase(request.getMethod().getName())) {
       return false;
     }
-    String template = document.path("basePath").asString("") + path;
-    String pattern = Pattern.quote(template).replaceAll("\\{[^}]+}", "\\\\E[^/]+\\\\Q");
+    String pattern = Pattern.quote(path).replaceAll("\\{[^}]+}", "\\\\E[^/]+\\\\Q");
     return URI.create(request.getUrl()).getRawPath().matches(pattern);
   }
 
@@ -56,10 +55,6 @@ record Operation(JsonNode document, String path, String method, Function<String,
             problems.add("the header " + name + " is missing");
           }
         }
-        case "body" -> {
-          bodySchema = at + "/schema";
-          bodyRequired = required;
-        }
         default -> {}
       }
     }
@@ -79,7 +74,7 @@ record Operation(JsonNode document, String path, String method, Function<String,
     for (String key : List.of(Integer.toString(status), status / 100 + "XX", "default")) {
       String reply = pointer() + "/responses/" + key;
       if (!document.at(reply).isMissingNode()) {
-        String schema = resolve(reply) + (document.has("swagger") ? "/schema" : JSON_SCHEMA);
+        String schema = resolve(reply) + JSON_SCHEMA;
         return document.at(schema).isMissingNode()
             ? List.of()
             : bodyProblems("reply", schema, body);

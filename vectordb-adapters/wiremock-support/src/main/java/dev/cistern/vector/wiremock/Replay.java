@@ -48,6 +48,14 @@ final class Replay {
     return Optional.of((hasSuccessor ? replies.remove(0) : replies.get(0)).exchange());
   }
 
+  /** Returns the recorded requests, other than GETs, that have not come. */
+  synchronized List<String> unsent() {
+    return byRequest.entrySet().stream()
+        .filter(replies -> !isGet(replies.getKey()) && !replies.getValue().isEmpty())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   private static boolean isGet(String request) {
     return request.startsWith("GET ");
   }

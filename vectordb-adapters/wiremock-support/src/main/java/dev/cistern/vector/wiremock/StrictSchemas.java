@@ -1,7 +1,6 @@
 package dev.cistern.vector.wiremock;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -11,8 +10,6 @@ import tools.jackson.databind.node.ObjectNode;
  * meant. Taken literally, the descriptions accept almost anything:
  *
  * <ul>
- *   <li>Qdrant writes "or null" as the alternative {@code {nullable: true}}, which matches every
- *       value and so switches off the other alternatives;
  *   <li>Pinecone writes array sizes as {@code maxLength} and choices as {@code x-enum}, which
  *       validators ignore;
  *   <li>objects are open, so a misspelt optional field passes.
@@ -42,7 +39,6 @@ final class StrictSchemas {
       tighten(schema.path("$ref").asString());
       return;
     }
-    mergeAllOf(schema);
     schema.path("properties").forEach(property -> tighten(property, true));
     tighten(schema.path("items"), true);
     tighten(schema.path("additionalProperties"), true);
@@ -55,37 +51,12 @@ final class StrictSchemas {
     }
     rename(schema, "x-enum", "enum");
     String type = schema.path("type").asString("");
-    boolean array = type.equals("array");
-    if (array) {
+    if (type.equals("array")) {
       rename(schema, "minLength", "minItems");
       rename(schema, "maxLength", "maxItems");
     }
-    // Servers generated from Swagger 2 for Go write an empty array as null.
-    if ((array && document.has("swagger"))
-        || List.of("nullable", "x-nullable").stream()
-            .anyMatch(flag -> schema.path(flag).asBoolean(false))) {
-      if (!type.isEmpty()) {
-        schema.putArray("type").add(type).add("null");
-      } else if (schema.size() == 1) {
-        schema.put("type", "null");
-      }
-    }
-  }
-
-  /** Makes one object of the parts, as each part closed alone would refuse the others' fields. */
-  private void mergeAllOf(ObjectNode schema) {
-    JsonNode parts = schema.path("allOf");
-    schema.remove("allOf");
-    for (JsonNode part : parts) {
-      JsonNode resolved =
-          part.has("$ref") ? document.at(part.path("$ref").asString().substring(1)) : part;
-      ObjectNode copy = (ObjectNode) resolved.deepCopy();
-      mergeAllOf(copy);
-      if (copy.remove("properties") instanceof ObjectNode properties) {
-        schema.withObjectProperty("properties").setAll(properties);
-      }
-      copy.path("required").forEach(name -> schema.withArrayProperty("required").add(name));
-      schema.setAll(copy.without(List.of("required", "additionalProperties")));
+    if (schema.path("nullable").asBoolean(false) && !type.isEmpty()) {
+      schema.putArray("type").add(type).add("null");
     }
   }
 

@@ -11,10 +11,6 @@ import java.util.concurrent.ConcurrentHashMap;
  * part of this project: {@value #FOLDER_VARIABLE} names a folder that holds the files listed here.
  */
 public enum VendorApi {
-  /** {@code docs/redoc/master/openapi.json} of qdrant/qdrant, v1.19.0. */
-  QDRANT("qdrant/openapi.json"),
-  /** {@code openapi-specs/schema.json} of weaviate/weaviate, v1.39.0. */
-  WEAVIATE("weaviate/schema.json"),
   /** The data and control planes in folder {@code 2026-04} of pinecone-io/pinecone-api. */
   PINECONE("pinecone/db_data_2026-04.oas.yaml", "pinecone/db_control_2026-04.oas.yaml");
 

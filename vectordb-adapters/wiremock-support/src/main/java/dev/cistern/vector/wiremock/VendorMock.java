@@ -27,7 +27,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * WireMock on loopback, standing in for a vendor's server. Register it as a static field:
  *
  * <pre>{@code
- * @RegisterExtension static final VendorMock MOCK = VendorMock.of(VendorApi.QDRANT);
+ * @RegisterExtension static final VendorMock MOCK = VendorMock.of(VendorApi.PINECONE);
  * }</pre>
  *
  * <p>Each test starts with no stubs. It fails afterwards if a request met no stub or, when {@value

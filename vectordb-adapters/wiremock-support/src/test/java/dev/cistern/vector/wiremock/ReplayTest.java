@@ -31,6 +31,14 @@ class ReplayTest {
   }
 
   @Test
+  void knowsWhichWritesHaveNotCome() {
+    assertThat(answers("PUT /a")).containsExactly("made");
+    assertThat(replay.unsent()).containsExactly("PUT /a");
+    assertThat(answers("PUT /a")).containsExactly("exists");
+    assertThat(replay.unsent()).isEmpty();
+  }
+
+  @Test
   void aGetNeverSeesALaterStage() {
     assertThat(answers("GET /a", "GET /a", "GET /a")).containsOnly("absent");
   }

@@ -33,7 +33,7 @@ class VendorMockTest {
   @Test
   void describedTrafficPasses() throws IOException {
     MOCK.stubFor(any(anyUrl()).willReturn(okJson("{\"count\":1}")));
-    send("PUT", "/shelves/a%2Fb?wait=true", "{'books':['x'],'label':null,'above':{'above':null}}");
+    send("PUT", "/shelves/a%2Fb?wait=true", "{'books':['x'],'label':null,'above':{'above':{}}}");
     assertThat(MOCK.problems()).isEmpty();
   }
 
@@ -83,9 +83,6 @@ class VendorMockTest {
       quoteCharacter = '`',
       textBlock =
           """
-          QDRANT   | /collections/c/points/count | {'filter':{'must':[{'key':'k','match':{'value':2}}]}} | {'filter':{'must':[{'key':'k','match':{'value':2.5}}]}} | {'result':{'count':1}}
-          QDRANT   | /collections/c/points | {'ids':[42]} | {'ids':['doc-1']} | {'result':[]}
-          WEAVIATE | /v1/batch/objects | {'objects':[{'class':'C'}]} | {'objects':[{'clas':'C'}]} | [{'class':'C','result':{'status':'SUCCESS'}}]
           PINECONE | /query | {'topK':1} | {'topK':10001} | {'matches':[]}
           """)
   void vendorsDescriptionsTellRightFromWrong(

@@ -116,9 +116,8 @@ final class Payloads {
   }
 
   /**
-   * Another client that sets a field leaves its exact copy behind. Its value may be very near, as
-   * when it rounds 0.30000000000000004 to 0.3. But a stand-in is never short, and is an integer
-   * only if it is the value itself.
+   * Another client that sets a field leaves its exact copy behind. A stand-in is an integer only if
+   * it is the value itself.
    */
   private static boolean isOutdatedCopy(
       Map.Entry<String, Object> copy, Map<String, Object> fields) {
@@ -130,7 +129,7 @@ final class Payloads {
       double exact = Double.parseDouble(text);
       return !isLong(exact) || (long) exact != whole;
     }
-    return stored instanceof Double number && Decimals.isShort(number);
+    return false;
   }
 
   /** A whole number must stay what it is, for an integer index to find it. */

@@ -166,6 +166,14 @@ public final class QdrantBackend implements Backend {
 
   @Override
   public void drop(Session session, String name) {
-    session.send(Request.delete("collections", name));
+    boolean dropped =
+        session.send(
+            Request.delete("collections", name),
+            in -> in.nextMember("result", JsonIn::nextBoolean));
+    if (!dropped
+        && session.sendIfFound(Request.get("collections", name), JsonIn::tree).isPresent()) {
+      throw BackendException.invalid(
+          "it is an alias; drop the collection behind it if that is meant");
+    }
   }
 }

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on the points of one collection. */
@@ -48,6 +49,11 @@ final class QdrantCollection implements BackendCollection {
   @Override
   public CollectionInfo info() {
     return info;
+  }
+
+  @Override
+  public Optional<String> vectorField() {
+    return Optional.of(layout.vector().name()).filter(name -> !name.isEmpty());
   }
 
   @Override
