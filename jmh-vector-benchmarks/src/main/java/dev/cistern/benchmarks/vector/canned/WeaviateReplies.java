@@ -48,8 +48,8 @@ final class WeaviateReplies {
       case "Search" -> found(asked);
       case "Aggregate" -> new Message().nested(2, new Message().integer(1, 1)).bytes;
       case "BatchObjects" -> new Buffer();
-      case "BatchDelete" ->
-          new Message().integer(4, asked.has("-8c15-") ? asked.named().size() : 0).bytes;
+      case "objects" ->
+          Map.of("results", Map.of("matches", 0, "successful", 0, "failed", 0, "limit", 10_000));
       default -> Map.of();
     };
   }

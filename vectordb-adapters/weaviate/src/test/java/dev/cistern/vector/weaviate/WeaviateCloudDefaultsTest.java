@@ -1,5 +1,6 @@
 package dev.cistern.vector.weaviate;
 
+import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.tomakehurst.wiremock.client.WireMock;
@@ -8,7 +9,7 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.Visibility;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -17,8 +18,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * DEFAULT_VECTOR_INDEX=hfresh}, as is usual in Weaviate's cloud.
  */
 class WeaviateCloudDefaultsTest extends WeaviateFixture {
-  @RegisterExtension
-  static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE, "cloud");
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("weaviate", "cloud");
 
   @Override
   RecordedServer server() {
@@ -42,19 +42,38 @@ class WeaviateCloudDefaultsTest extends WeaviateFixture {
   }
 
   @Test
-  void aWriteEndsAlthoughOtherWritersKeepTheShardIndexing() {
-    VectorCollection docs = store.createCollection("docs", 2, Metric.DOT_PRODUCT);
-    SERVER
-        .mock()
-        .stubFor(
-            WireMock.get(WireMock.urlPathMatching(".*/shards"))
-                .willReturn(
-                    WireMock.okJson("[{\"name\":\"cistern_default\",\"status\":\"INDEXING\"}]")));
+  void aSearchFindsWhatWasJustLoadedIntoSeveralShards() {
+    raw(
+        "POST",
+        "/v1/schema",
+        "{'class':'Docs','shardingConfig':{'desiredCount':3},'vectorIndexType':'hnsw'}");
+    VectorCollection docs = store.collection("docs");
+
+    docs.load(numbered(9).iterator());
+    assertFinds(docs, Filter.ALL, 0, 1, 2, 3, 4, 5, 6, 7, 8);
+  }
+
+  @Test
+  void aWriteEndsAlthoughOtherWritersKeepTheQueueFromEmptying() {
+    VectorCollection docs = own();
+    String nodes = "/v1/nodes/Docs";
+    List<Integer> lengths = List.of(10, 14, 8, 12, 7, 9);
+    for (int i = 0; i < lengths.size(); i++) {
+      String reply = "{'nodes':[{'name':'a','shards':[{'name':'b','vectorQueueLength':%s}]}]}";
+      SERVER
+          .mock()
+          .stubFor(
+              WireMock.get(WireMock.urlPathEqualTo(nodes))
+                  .inScenario("busy")
+                  .whenScenarioStateIs(i == 0 ? "Started" : "poll " + i)
+                  .willSetStateTo("poll " + (i + 1))
+                  .willReturn(WireMock.okJson(json(reply.formatted(lengths.get(i))).toString())));
+    }
 
     docs.upsert(numbered(2));
-    assertFinds(docs, Filter.ALL, 0, 1);
-    docs.load(numbered(4).iterator());
-    assertFinds(docs, Filter.ALL, 0, 1, 2, 3);
+    assertThat(SERVER.mock().requests(WireMock.getRequestedFor(WireMock.urlPathEqualTo(nodes))))
+        .as("polls until the queue has fallen by 10")
+        .hasSize(5);
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.cistern.vector.weaviate;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.testkit.VectorStoreContract;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
@@ -11,7 +10,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The contract, on the replies of a real Weaviate 1.39.0. */
 class WeaviateContractTest extends VectorStoreContract {
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("weaviate");
 
   private int collections;
 
@@ -22,7 +21,11 @@ class WeaviateContractTest extends VectorStoreContract {
 
   @Override
   protected VectorStore openStore() {
-    return Weaviate.builder(SERVER.url()).apiKey(RecordedServer.KEY).parallelism(1).build();
+    return Weaviate.builder(SERVER.url())
+        .apiKey(RecordedServer.KEY)
+        .refreshInterval(RecordedServer.NEVER)
+        .parallelism(1)
+        .build();
   }
 
   @Override

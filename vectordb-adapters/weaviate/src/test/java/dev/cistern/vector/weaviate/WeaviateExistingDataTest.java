@@ -13,7 +13,6 @@ import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 class WeaviateExistingDataTest extends WeaviateFixture {
   private static final String OWNER = "{'name':'owner','dataType':['text']}";
 
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("weaviate");
 
   @Override
   RecordedServer server() {
@@ -112,6 +111,7 @@ class WeaviateExistingDataTest extends WeaviateFixture {
     assertFinds(docs, Filter.eq("day", "2024-01-01T00:00:00Z"), 0);
     assertFinds(docs, Filter.in("refs", uuid(7), uuid(8)), 0);
     assertFinds(docs, Filter.or(Filter.eq("time", 2.5), Filter.eq("ref", "no uuid")));
+    assertFinds(docs, Filter.eq("day", "2020-13-45T00:00:00Z"));
 
     for (Map<String, ?> changed :
         List.of(
@@ -126,6 +126,10 @@ class WeaviateExistingDataTest extends WeaviateFixture {
             Map.of("time", 1L << 53, "day", "2024-01-01T00:00:00Z", "refs", List.of(uuid(3))));
     docs.upsert(fitting);
     assertThat(docs.fetch(uuid(1))).contains(fitting);
+
+    docs.deleteWhere(
+        Filter.and(Filter.in("time", 1L << 53, 5), Filter.in("refs", uuid(3), uuid(4))));
+    assertFinds(docs, Filter.ALL, 0, 2);
   }
 
   @Test
@@ -151,6 +155,20 @@ class WeaviateExistingDataTest extends WeaviateFixture {
     JsonNode object = raw("GET", "/v1/objects/Docs/" + uuid(1) + "?include=vector", "");
     assertThat(object.get("vectors")).isEqualTo(json("{'a':[1,0.5]}"));
     assertThat(object.get("properties")).isEqualTo(json("{'body':'t'}"));
+  }
+
+  @Test
+  void keepsItsVectorWhenASecondIsAdded() {
+    String vector = "{'vectorizer':{'none':{}},'vectorIndexType':'flat'}";
+    raw("POST", "/v1/schema", "{'class':'Docs','vectorConfig':{'a':" + vector + "}}");
+    VectorCollection docs = store.collection("docs");
+    JsonNode schema = raw("GET", "/v1/schema/Docs", "");
+    schema.withObject("/vectorConfig").set("b", json(vector));
+    raw("PUT", "/v1/schema/Docs", schema.toString());
+
+    docs.upsert(numbered(2));
+    docs.deleteWhere(Filter.eq("n", 0));
+    assertFinds(docs, Filter.ALL, 1);
   }
 
   @Test
@@ -193,6 +211,9 @@ class WeaviateExistingDataTest extends WeaviateFixture {
     deleted.delete(uuid(0));
     assertFinds(store.collection("New"), Filter.ALL, 1);
     assertFinds(store.collection("Old"), Filter.ALL, 0);
+    assertThatThrownBy(() -> store.dropCollection("docs"))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("alias");
     raw("DELETE", "/v1/aliases/Docs", "");
   }
 

@@ -1,8 +1,10 @@
 package dev.cistern.vector.weaviate;
 
+import static dev.cistern.vector.wiremock.Json.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.tomakehurst.wiremock.client.MappingBuilder;
 import com.github.tomakehurst.wiremock.client.WireMock;
 import dev.cistern.vector.AuthenticationException;
 import dev.cistern.vector.BadResponseException;
@@ -16,7 +18,6 @@ import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What the server refuses, and what it gets wrong unless it is asked with care. */
 class WeaviateFailuresTest extends WeaviateFixture {
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("weaviate");
 
   @Override
   RecordedServer server() {
@@ -96,6 +97,17 @@ class WeaviateFailuresTest extends WeaviateFixture {
   }
 
   @Test
+  void aDeleteOnAReadOnlyShardGivesTheReason() {
+    VectorCollection docs = own();
+    docs.upsert(numbered(1));
+    raw("PUT", "/v1/schema/Docs/shards/cistern_default", "{'status':'READONLY'}");
+
+    assertThatThrownBy(() -> docs.delete(uuid(0)))
+        .isInstanceOf(RequestRejectedException.class)
+        .hasMessageContaining("read-only");
+  }
+
+  @Test
   void everyCallOnADroppedClassSaysSo() {
     VectorCollection docs = own();
     store.dropCollection("docs");
@@ -140,11 +152,14 @@ class WeaviateFailuresTest extends WeaviateFixture {
     VectorCollection docs = own();
     docs.upsert(numbered(3));
 
-    failOnce("BatchDelete", "batch delete params: could not find class Docs in schema");
-    docs.delete(uuid(0));
-    failOnce("BatchDelete", "batch delete: tenant not found: \\\"cistern_default\\\"");
-    docs.delete(uuid(1));
-    failOnce("Aggregate", "tenant not found: \\\"cistern_default\\\"");
+    failOnce("Search", "could not find class Docs in schema");
+    assertThat(docs.fetch(uuid(0))).isPresent();
+    answerOnce(
+        WireMock.delete(WireMock.urlPathEqualTo("/v1/batch/objects")),
+        422,
+        "{'error':[{'message':'tenant not found: cistern_default'}]}");
+    docs.delete(List.of(uuid(0), uuid(1)));
+    failOnce("Aggregate", "tenant not found: cistern_default");
     assertThat(docs.count()).isOne();
   }
 
@@ -174,15 +189,20 @@ class WeaviateFailuresTest extends WeaviateFixture {
 
   /** Puts an error in the server's own words before the recorded reply. */
   private static void failOnce(String method, String message) {
+    answerOnce(
+        WireMock.post("/v1/grpc-web/weaviate.v1.Weaviate/" + method),
+        500,
+        "{'code':'unknown','message':'" + message + "'}");
+  }
+
+  private static void answerOnce(MappingBuilder request, int status, String body) {
     SERVER
         .mock()
         .stubFor(
-            WireMock.post("/v1/grpc-web/weaviate.v1.Weaviate/" + method)
-                .inScenario(method + message)
+            request
+                .inScenario(body)
                 .whenScenarioStateIs("Started")
                 .willSetStateTo("recovered")
-                .willReturn(
-                    WireMock.jsonResponse(
-                        "{\"code\":\"unknown\",\"message\":\"" + message + "\"}", 500)));
+                .willReturn(reply(status, body)));
   }
 }

@@ -29,24 +29,33 @@ abstract class WeaviateFixture {
   static final float[] V = {1, 0.5f};
 
   VectorStore store;
+  private VectorStore otherClient;
+  private boolean wasEmpty;
 
   abstract RecordedServer server();
 
   @BeforeEach
   void connect() {
     store = storeWithKey(RecordedServer.KEY);
+    otherClient = storeWithKey(RecordedServer.KEY);
+    assertThat(store.listCollections()).as("a server to record on must be empty").isEmpty();
+    wasEmpty = true;
   }
 
   @AfterEach
   void dropEverything() {
+    otherClient.close();
     try (VectorStore closing = store) {
-      closing.listCollections().forEach(closing::dropCollection);
+      if (wasEmpty) {
+        closing.listCollections().forEach(closing::dropCollection);
+      }
     }
   }
 
   VectorStore storeWithKey(String key) {
     return Weaviate.builder(server().url())
         .apiKey(key)
+        .refreshInterval(RecordedServer.NEVER)
         .parallelism(1) // so that requests come in the recorded order
         .retryDelay(Duration.ofMillis(1))
         .build();
@@ -60,7 +69,7 @@ abstract class WeaviateFixture {
   JsonNode raw(String method, String path, String body) {
     RawRequest request = RawRequest.of(method, path);
     RawResponse reply =
-        store.request(body.isEmpty() ? request : request.withBody(json(body).toString()));
+        otherClient.request(body.isEmpty() ? request : request.withBody(json(body).toString()));
     assertThat(reply.status()).as(reply.body()).isBetween(200, 299);
     assertThat(reply.body()).doesNotContain("\"FAILED\"");
     return json(reply.body());

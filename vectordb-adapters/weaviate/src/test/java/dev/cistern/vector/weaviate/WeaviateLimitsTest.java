@@ -10,7 +10,7 @@ import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -20,8 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * {@code ALLOWED_VECTOR_INDEX_TYPES}.
  */
 class WeaviateLimitsTest extends WeaviateFixture {
-  @RegisterExtension
-  static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE, "limits");
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("weaviate", "limits");
 
   @Override
   RecordedServer server() {
@@ -37,6 +36,16 @@ class WeaviateLimitsTest extends WeaviateFixture {
     assertThat(docs.count()).isEqualTo(55);
     docs.deleteWhere(Filter.lt("n", 98));
     assertThat(docs.count()).isEqualTo(2);
+  }
+
+  @Test
+  void pagesAndFetchesShrinkToTheMostResults() {
+    VectorCollection docs = own();
+    List<VectorRecord> records = numbered(45);
+    docs.upsert(records);
+
+    assertThat(docs.scan()).containsExactlyElementsOf(records);
+    assertThat(docs.fetch(records.stream().map(VectorRecord::id).toList())).isEqualTo(records);
   }
 
   @Test

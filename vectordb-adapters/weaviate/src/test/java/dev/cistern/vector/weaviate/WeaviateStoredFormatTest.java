@@ -10,7 +10,6 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.wiremock.RecordedServer;
-import dev.cistern.vector.wiremock.VendorApi;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -52,7 +51,7 @@ class WeaviateStoredFormatTest extends WeaviateFixture {
        'tags':['\\u2060\\u2060','x'],'cistern_id':'doc-1','cistern_text':' chunk ','cistern_longs':['n']}
       """;
 
-  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of(VendorApi.WEAVIATE);
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("weaviate");
 
   @Override
   RecordedServer server() {

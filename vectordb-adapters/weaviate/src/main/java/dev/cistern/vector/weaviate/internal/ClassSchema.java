@@ -42,8 +42,6 @@ record ClassSchema(
     boolean replicated,
     Map<String, Property> byName,
     Map<String, Property> byKey) {
-  private static final int QUORUM = 2;
-  private static final int ALL_REPLICAS = 3;
 
   private static final Pattern TENANT_NAME = Pattern.compile("[\\w-]{1,64}");
   // A class has no dimension, and a capital for its first letter, so its description keeps both.
@@ -106,10 +104,9 @@ record ClassSchema(
         byKey);
   }
 
-  /** Returns whether this is the same class as before, apart from its properties. */
+  /** Returns whether a class of the same name still has the same layout, properties aside. */
   boolean continues(ClassSchema earlier) {
-    return name.equals(earlier.name)
-        && Objects.equals(vector, earlier.vector)
+    return Objects.equals(vector, earlier.vector)
         && metric == earlier.metric
         && dimension.equals(earlier.dimension)
         && multiTenant == earlier.multiTenant;
@@ -140,9 +137,11 @@ record ClassSchema(
     return multiTenant ? scope.storedNamespace(TENANT_NAME, Reserved.PREFIX + "default") : null;
   }
 
-  /** Returns the consistency level of a write. A search asks only one replica. */
-  int writeLevel(Scope scope) {
-    return replicated && scope.immediate() ? ALL_REPLICAS : QUORUM;
+  /**
+   * Returns whether a write waits for every replica, not a quorum. A search asks only one replica.
+   */
+  boolean writesToAll(Scope scope) {
+    return replicated && scope.immediate();
   }
 
   double score(double distance) {

@@ -35,11 +35,11 @@ final class Errors {
     if (isOutage(message)) {
       return reply.as(Kind.UNAVAILABLE);
     }
-    if (!Trees.string(reply.json(), "code").equals("unknown")) {
-      return reply.asException();
-    }
     if (lacksClass(message)) {
       return reply.as(Kind.NOT_FOUND);
+    }
+    if (!Trees.string(reply.json(), "code").equals("unknown")) {
+      return reply.asException();
     }
     return reply.as(mentions(message, "429 too many requests") ? Kind.THROTTLED : Kind.REJECTED);
   }
@@ -65,6 +65,7 @@ final class Errors {
         "context canceled",
         "deadline exceeded",
         "code = unavailable",
+        "code = canceled",
         "leader not found",
         "not the leader",
         "store not open",
@@ -73,7 +74,7 @@ final class Errors {
   }
 
   static boolean lacksClass(String message) {
-    return mentions(message, "could not find class", "class not found");
+    return mentions(message, "could not find class", "class not found", "failed to get class");
   }
 
   /** Returns whether a call failed only because nothing was ever written to its tenant. */
@@ -86,6 +87,10 @@ final class Errors {
     return failure.kind() == Kind.REJECTED
         && mentions(
             failure.getMessage(), "hfresh only supports", "vector_index_type", "async indexing");
+  }
+
+  static boolean asksForTooMany(BackendException failure) {
+    return failure.getMessage().contains("query maximum results exceeded");
   }
 
   static boolean hasOnlyStopWords(BackendException failure) {

@@ -1,87 +1,93 @@
 package dev.cistern.vector.weaviate.internal;
 
+import com.google.gson.JsonObject;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
-import dev.cistern.vector.spi.StoredRecord;
 import java.time.Duration;
-import java.util.List;
-import java.util.Objects;
-import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
- * Waits until searches can find what a store has written. A server with {@code ASYNC_INDEXING}
- * answers a write once it has queued the vectors for its index. Nothing tells a client whether that
- * is on, so every visible write asks whether the shard is still indexing. With other writers it may
- * never stop, so the wait also ends once a search finds the records.
+ * Waits until searches can find what was written. A server with {@code ASYNC_INDEXING} answers a
+ * write once it has queued the vectors for its index. Nothing tells a client whether that is on, so
+ * every visible write asks whether a shard is still indexing.
+ *
+ * <p>With other writers a shard may never stop. But each queue is worked off in order, so it is
+ * enough for its length to fall, over time, by as much as it was at first.
  */
-final class Indexing {
+record Indexing(Session session, ClassSchema schema, Scope scope) {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  @SuppressWarnings("ArrayRecordComponent") // never compared
-  private record Written(
-      String className, @Nullable String tenant, List<String> ids, float[] vector) {
-    static Written of(ClassSchema schema, Scope scope, List<StoredRecord> records) {
-      List<String> ids = records.stream().map(StoredRecord::id).toList();
-      return new Written(schema.name(), schema.tenant(scope), ids, records.get(0).vector());
+  void awaitEarlierWrites() {
+    if (!ifPermitted(this::isUnderWay).orElse(true)) {
+      return;
     }
-  }
-
-  private volatile @Nullable Written lastUnconfirmed;
-
-  /** Waits for a batch if its scope asks for that, and otherwise leaves it to {@link #flush}. */
-  void afterWrite(Session session, ClassSchema schema, Scope scope, List<StoredRecord> records) {
-    Written batch = Written.of(schema, scope, records);
-    if (scope.immediate()) {
-      await(session, schema, scope, batch);
+    Optional<Map<String, Long>> queues = ifPermitted(this::queueLengths);
+    if (queues.isPresent()) {
+      awaitFall(queues.get());
     } else {
-      lastUnconfirmed = batch;
+      while (ifPermitted(this::isUnderWay).orElse(false)) { // a key may be allowed to see neither
+        pause();
+      }
     }
   }
 
-  /** The queue is worked off in order, so the last batch stands for those before it. */
-  void flush(Session session, ClassSchema schema, Scope scope) {
-    Written last = lastUnconfirmed;
-    boolean here =
-        last != null
-            && last.className().equals(schema.name())
-            && Objects.equals(last.tenant(), schema.tenant(scope));
-    await(session, schema, scope, here ? last : null);
-  }
-
-  private static void await(
-      Session session, ClassSchema schema, Scope scope, @Nullable Written batch) {
-    ObjectReader reader = new ObjectReader(session, schema, scope);
-    // A key may lack the permission for either question. If it can ask neither, nothing can tell.
-    while (unlessForbidden(() -> isIndexing(session, schema, scope), batch != null)
-        && (batch == null || unlessForbidden(() -> !canBeFound(reader, batch), false))) {
-      session.pause(POLL, "the server to index the vectors, which it has stored");
+  private void awaitFall(Map<String, Long> first) {
+    Map<String, Long> ahead = new HashMap<>(first);
+    Map<String, Long> before = first;
+    while (ahead.values().stream().anyMatch(count -> count > 0)) {
+      pause();
+      Map<String, Long> now = queueLengths();
+      for (Map.Entry<String, Long> queue : ahead.entrySet()) {
+        long length = now.getOrDefault(queue.getKey(), 0L);
+        long fall = Math.max(0, before.getOrDefault(queue.getKey(), 0L) - length);
+        queue.setValue(Math.min(length, queue.getValue() - fall));
+      }
+      before = now;
     }
   }
 
-  private static boolean isIndexing(Session session, ClassSchema schema, Scope scope) {
+  /** This asks only the shards, but their reply gives every queue's length as 0. */
+  private boolean isUnderWay() {
     Request request =
         Request.get("v1", "schema", schema.name(), "shards").query("tenant", schema.tenant(scope));
     return Trees.objects(session.send(request)).stream()
         .anyMatch(shard -> Trees.string(shard, "status").equals("INDEXING"));
   }
 
-  private static boolean canBeFound(ObjectReader reader, Written batch) {
-    Where these = Where.idIn(batch.ids());
-    int found = reader.countNearest(batch.vector(), these, batch.ids().size());
-    return found == batch.ids().size() || found >= reader.count(these); // some may be deleted
+  /** Returns the length for each copy of each shard, which takes a word from every node. */
+  private Map<String, Long> queueLengths() {
+    Request request =
+        Request.get("v1", "nodes", schema.name())
+            .query("output", "verbose")
+            .query("shardName", schema.tenant(scope));
+    Map<String, Long> lengths = new HashMap<>();
+    for (JsonObject node : Trees.objects(session.send(request), "nodes")) {
+      for (JsonObject shard : Trees.objects(node, "shards")) {
+        lengths.put(
+            Trees.string(node, "name") + "/" + Trees.string(shard, "name"),
+            Trees.number(shard, "vectorQueueLength"));
+      }
+    }
+    return lengths;
   }
 
-  private static boolean unlessForbidden(BooleanSupplier question, boolean otherwise) {
+  private void pause() {
+    session.pause(POLL, "the server to index the vectors, which it has stored");
+  }
+
+  private static <T> Optional<T> ifPermitted(Supplier<T> question) {
     try {
-      return question.getAsBoolean();
+      return Optional.of(question.get());
     } catch (BackendException e) {
       if (e.status() != 403) {
         throw e;
       }
-      return otherwise;
+      return Optional.empty();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.cistern.vector.weaviate.internal;
 
+import com.google.gson.JsonObject;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Request;
@@ -33,11 +34,19 @@ final class LiveSchema {
     long asked = requests.incrementAndGet();
     String address = get().address();
     Request request = Request.get("v1", "schema", address);
-    ClassSchema schema = ClassSchema.of(session.send(request).getAsJsonObject(), address, names);
+    JsonObject json = session.send(request).getAsJsonObject();
+    if (!Trees.string(json, "class").equals(get().name())) {
+      throw replaced();
+    }
+    ClassSchema schema = ClassSchema.of(json, address, names);
     if (!schema.continues(get())) {
-      throw BackendException.badResponse("another class has taken the collection's name");
+      throw replaced();
     }
     newest.accumulateAndGet(new Version(asked, schema), (a, b) -> a.asked() > b.asked() ? a : b);
     return schema;
+  }
+
+  private static BackendException replaced() {
+    return BackendException.badResponse("another class has taken the collection's name");
   }
 }

@@ -6,6 +6,7 @@ import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,6 @@ record ObjectReader(Session session, ClassSchema schema, Scope scope) {
   private static final int FILTERS = 40;
 
   // SearchRequest
-  private static final int PROPERTIES = 20;
   private static final int METADATA = 21;
   private static final int LIMIT = 30;
   private static final int AFTER = 33;
@@ -60,17 +60,6 @@ record ObjectReader(Session session, ClassSchema schema, Scope scope) {
     return rows(where, limit, withVectors, true, near(vector));
   }
 
-  /** Returns how many objects a search finds, without reading their properties. */
-  int countNearest(float[] vector, Where where, int limit) {
-    return results(
-            where,
-            limit,
-            false,
-            false,
-            near(vector).andThen(out -> out.message(PROPERTIES, none -> {})))
-        .size();
-  }
-
   private Consumer<ProtoOut> near(float[] vector) {
     String name = schema.vector();
     Consumer<ProtoOut> fields =
@@ -84,11 +73,39 @@ record ObjectReader(Session session, ClassSchema schema, Scope scope) {
   }
 
   List<Row> byIds(List<String> ids) {
-    return rows(Where.idIn(ids), ids.size(), true, false, out -> {});
+    int half = ids.size() / 2;
+    return orSmaller(
+        ids.size(),
+        () -> rows(Where.idIn(ids), ids.size(), true, false, out -> {}),
+        () ->
+            Stream.of(ids.subList(0, half), ids.subList(half, ids.size()))
+                .flatMap(part -> byIds(part).stream())
+                .toList());
   }
 
   /** Returns the first objects, in the order of their ids, after the cursor. */
   List<Row> page(Where where, @Nullable String cursor, int limit, boolean withVectors) {
+    return orSmaller(
+        limit,
+        () -> wholePage(where, cursor, limit, withVectors),
+        () -> page(where, cursor, limit / 2, withVectors));
+  }
+
+  /** A server may be set to give fewer results than usual. */
+  private static List<Row> orSmaller(
+      int limit, Supplier<List<Row>> whole, Supplier<List<Row>> smaller) {
+    try {
+      return whole.get();
+    } catch (BackendException e) {
+      if (limit == 1 || !Errors.asksForTooMany(e)) {
+        throw e;
+      }
+      return smaller.get();
+    }
+  }
+
+  private List<Row> wholePage(
+      Where where, @Nullable String cursor, int limit, boolean withVectors) {
     if (where.equals(Where.ALL)) {
       // With no cursor, no filter and no sort, the server also starts at the least id.
       return rows(

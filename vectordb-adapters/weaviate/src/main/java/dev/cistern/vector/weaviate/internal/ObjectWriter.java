@@ -14,6 +14,8 @@ record ObjectWriter(LiveSchema live, SchemaGrowth growth) {
   // BatchObjectsRequest
   private static final int OBJECTS = 1;
   private static final int CONSISTENCY = 2;
+  private static final int QUORUM = 2;
+  private static final int ALL_REPLICAS = 3;
 
   // BatchObject, and each of its named vectors
   private static final int ID = 1;
@@ -42,7 +44,7 @@ record ObjectWriter(LiveSchema live, SchemaGrowth growth) {
 
   /** Returns the reason for each object that the server refused while it stored the others. */
   Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    int level = live.get().writeLevel(scope);
+    int level = live.get().writesToAll(scope) ? ALL_REPLICAS : QUORUM;
     return Rpc.BATCH_OBJECTS.send(
         session,
         out -> {

@@ -91,8 +91,9 @@ record Plan(Where where, boolean exact, boolean knowsFields) {
     // ContainsAny silently leaves out a value that is all stop words, where Equal fails.
     Where test =
         values.size() == 1 || byTokens
-            ? Where.any(values.stream().map(one -> new Where.Test(property.name(), operator, one)))
-            : new Where.Test(property.name(), Where.Operator.CONTAINS_ANY, values);
+            ? Where.any(
+                values.stream().map(one -> new Where.Test(property.name(), type, operator, one)))
+            : new Where.Test(property.name(), type, Where.Operator.CONTAINS_ANY, values);
     // Dates are compared as instants, whatever their offsets.
     return new Plan(test, !byTokens && !type.equals("date"), true);
   }

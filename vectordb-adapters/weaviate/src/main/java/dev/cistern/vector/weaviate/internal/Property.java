@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonObject;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Traits;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,7 +120,7 @@ record Property(String name, String dataType, boolean filterable, boolean exact)
     return switch (elementType()) {
       case "text" -> value instanceof String;
       case "uuid" -> value instanceof String string && Traits.isCanonicalUuid(string);
-      case "date" -> value instanceof String string && DATE.matcher(string).matches();
+      case "date" -> value instanceof String string && isDate(string);
       case "number" -> value instanceof Number;
       case "int" -> value instanceof Long;
       case "boolean" -> value instanceof Boolean;
@@ -151,6 +153,15 @@ record Property(String name, String dataType, boolean filterable, boolean exact)
             && text.charAt(0) == FENCE
             && text.charAt(text.length() - 1) == FENCE;
     return fenced ? value.toString().substring(1, value.toString().length() - 1) : value;
+  }
+
+  private static boolean isDate(String text) {
+    try {
+      var unused = OffsetDateTime.parse(text);
+      return DATE.matcher(text).matches();
+    } catch (DateTimeParseException impossible) {
+      return false;
+    }
   }
 
   private static boolean needsFence(String text) {

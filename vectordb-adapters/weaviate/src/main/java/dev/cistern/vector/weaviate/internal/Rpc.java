@@ -15,8 +15,7 @@ import java.util.function.Consumer;
 enum Rpc {
   SEARCH("Search"),
   AGGREGATE("Aggregate"),
-  BATCH_OBJECTS("BatchObjects"),
-  BATCH_DELETE("BatchDelete");
+  BATCH_OBJECTS("BatchObjects");
 
   private static final String PROTOBUF = "application/proto";
 

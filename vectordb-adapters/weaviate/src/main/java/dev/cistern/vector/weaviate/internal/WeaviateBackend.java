@@ -50,8 +50,6 @@ public final class WeaviateBackend implements Backend {
               "On text properties made by other clients, filters are finished in the client, so"
                   + " counts and deletes read each candidate."));
 
-  private final Indexing indexing = new Indexing();
-
   /** Makes the backend. */
   public WeaviateBackend() {}
 
@@ -99,7 +97,7 @@ public final class WeaviateBackend implements Backend {
           Request.post("v1", "schema").notRepeatable().body(out -> out.value(definition));
       try {
         JsonObject created = session.send(request).getAsJsonObject();
-        return WeaviateCollection.open(session, name, created, FieldNames.DEFAULT, indexing);
+        return WeaviateCollection.open(session, name, created, FieldNames.DEFAULT);
       } catch (BackendException e) {
         if (!Errors.refusesIndex(e)) {
           throw e;
@@ -120,9 +118,7 @@ public final class WeaviateBackend implements Backend {
     }
     return session
         .sendIfFound(Request.get("v1", "schema", ClassSchema.className(name)), JsonIn::tree)
-        .map(
-            found ->
-                WeaviateCollection.open(session, name, found.getAsJsonObject(), fields, indexing));
+        .map(found -> WeaviateCollection.open(session, name, found.getAsJsonObject(), fields));
   }
 
   @Override
@@ -133,8 +129,15 @@ public final class WeaviateBackend implements Backend {
 
   @Override
   public void drop(Session session, String name) {
-    if (COLLECTION_NAME.matcher(name).matches()) {
-      session.send(Request.delete("v1", "schema", ClassSchema.className(name)));
+    if (!COLLECTION_NAME.matcher(name).matches()) {
+      return;
     }
+    String className = ClassSchema.className(name);
+    // The server reports success for an alias, and drops nothing.
+    String found = Trees.string(session.send(Request.get("v1", "schema", className)), "class");
+    if (!found.equals(className)) {
+      throw BackendException.invalid("it is an alias; drop " + found + " if that is meant");
+    }
+    session.send(Request.delete("v1", "schema", className));
   }
 }

@@ -21,6 +21,7 @@ import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -36,27 +37,23 @@ final class WeaviateCollection implements BackendCollection {
   private final LiveSchema live;
   private final SchemaGrowth growth;
   private final ObjectWriter writer;
-  private final Indexing indexing;
 
-  private WeaviateCollection(
-      CollectionInfo info, ClassSchema opened, FieldNames names, Indexing indexing) {
-    this.indexing = indexing;
+  private WeaviateCollection(CollectionInfo info, ClassSchema opened, FieldNames names) {
     this.info = info;
     this.opened = opened;
-    this.live = new LiveSchema(opened, names);
+    this.live = new LiveSchema(opened, vectorField().map(names::withVector).orElse(names));
     this.growth = new SchemaGrowth(live, names.text().orElse(Reserved.TEXT));
     this.writer = new ObjectWriter(live, growth);
   }
 
-  static BackendCollection open(
-      Session session, String name, JsonObject json, FieldNames names, Indexing indexing) {
+  static BackendCollection open(Session session, String name, JsonObject json, FieldNames names) {
     ClassSchema schema = ClassSchema.of(json, ClassSchema.className(name), names);
     OptionalInt dimension = schema.dimension();
     if (dimension.isEmpty() && !schema.multiTenant()) {
       dimension = sampleDimension(session, schema);
     }
     return new WeaviateCollection(
-        new CollectionInfo(name, dimension, schema.metric()), schema, names, indexing);
+        new CollectionInfo(name, dimension, schema.metric()), schema, names);
   }
 
   /** A class declares no dimension, but all its vectors have that of the first. */
@@ -87,6 +84,11 @@ final class WeaviateCollection implements BackendCollection {
   }
 
   @Override
+  public Optional<String> vectorField() {
+    return Optional.ofNullable(opened.vector());
+  }
+
+  @Override
   public Traits traits() {
     return Traits.builder()
         .keptIds(Traits::isCanonicalUuid)
@@ -109,17 +111,15 @@ final class WeaviateCollection implements BackendCollection {
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
     Map<String, String> refused = writer.upsert(session, scope, batch);
-    List<StoredRecord> written =
-        batch.records().stream().filter(record -> !refused.containsKey(record.id())).toList();
-    if (!written.isEmpty()) {
-      indexing.afterWrite(session, live.get(), scope, written);
+    if (scope.immediate() && refused.size() < batch.records().size()) {
+      flush(session, scope);
     }
     return refused;
   }
 
   @Override
   public void flush(Session session, Scope scope) {
-    indexing.flush(session, live.get(), scope);
+    new Indexing(session, live.get(), scope).awaitEarlierWrites();
   }
 
   @Override
@@ -129,7 +129,7 @@ final class WeaviateCollection implements BackendCollection {
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    new ObjectDeleter(session, live.get(), scope).delete(ids);
+    new ObjectDeleter(session, live.get(), scope).delete(Where.idIn(ids));
   }
 
   @Override

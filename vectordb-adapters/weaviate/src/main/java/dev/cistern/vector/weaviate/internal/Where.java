@@ -1,9 +1,10 @@
 package dev.cistern.vector.weaviate.internal;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
-/** A Weaviate filter. */
+/** A Weaviate filter, which reads send as protobuf and deletes as JSON. */
 // With no default methods, initialising a subtype does not initialise Where, so cannot deadlock.
 @SuppressWarnings("ClassInitializationDeadlock")
 sealed interface Where {
@@ -18,6 +19,8 @@ sealed interface Where {
 
   /** Writes the fields of a {@code Filters} message. */
   void write(ProtoOut out);
+
+  Map<String, Object> json();
 
   static Where all(Stream<Where> parts) {
     return join(Operator.AND, parts, ALL, NONE);
@@ -35,11 +38,11 @@ sealed interface Where {
   }
 
   static Where idIn(List<String> ids) {
-    return new Test("_id", Operator.CONTAINS_ANY, ids);
+    return new Test("_id", "text", Operator.CONTAINS_ANY, ids);
   }
 
   static Where idAfter(String id) {
-    return new Test("_id", Operator.GREATER, id);
+    return new Test("_id", "text", Operator.GREATER, id);
   }
 
   private static Where join(Operator operator, Stream<Where> all, Where neutral, Where decisive) {
@@ -53,23 +56,25 @@ sealed interface Where {
     return parts.isEmpty() ? neutral : parts.get(0);
   }
 
-  /** The operators in use, with their numbers on the wire. */
+  /** The operators in use, with their numbers in protobuf and their names in JSON. */
   enum Operator {
-    EQUAL(1),
-    GREATER(3),
-    GREATER_OR_EQUAL(4),
-    LESS(5),
-    LESS_OR_EQUAL(6),
-    AND(7),
-    OR(8),
-    CONTAINS_ANY(12),
-    NOT(15);
+    EQUAL(1, "Equal"),
+    GREATER(3, "GreaterThan"),
+    GREATER_OR_EQUAL(4, "GreaterThanEqual"),
+    LESS(5, "LessThan"),
+    LESS_OR_EQUAL(6, "LessThanEqual"),
+    AND(7, "And"),
+    OR(8, "Or"),
+    CONTAINS_ANY(12, "ContainsAny"),
+    NOT(15, "Not");
 
     private static final int FIELD = 1;
 
     private final int number;
+    private final String json;
 
-    Operator(int number) {
+    Operator(int number, String json) {
+      this.json = json;
       this.number = number;
     }
 
@@ -78,8 +83,12 @@ sealed interface Where {
     }
   }
 
-  /** A test of one property against a value, or against a list of values of one class. */
-  record Test(String property, Operator operator, Object value) implements Where {
+  /**
+   * A test of one property against a value, or against a list of values of one class.
+   *
+   * @param type the type of the property, or of its elements
+   */
+  record Test(String property, String type, Operator operator, Object value) implements Where {
     private static final int TEXT = 4;
     private static final int INT = 5;
     private static final int BOOLEAN = 6;
@@ -104,6 +113,25 @@ sealed interface Where {
       } else {
         write(out, byType(value, TEXT, INT, NUMBER), value);
       }
+    }
+
+    @Override
+    public Map<String, Object> json() {
+      String key =
+          switch (type) {
+            case "int" -> "valueInt";
+            case "number" -> "valueNumber";
+            case "boolean" -> "valueBoolean";
+            case "date" -> "valueDate";
+            default -> "valueText";
+          };
+      return Map.of(
+          "path",
+          List.of(property),
+          "operator",
+          operator.json,
+          value instanceof List<?> ? key + "Array" : key,
+          value);
     }
 
     private static int byType(Object value, int ifString, int ifLong, int ifDouble) {
@@ -137,6 +165,12 @@ sealed interface Where {
     public void write(ProtoOut out) {
       operator.write(out);
       out.each(operands, (each, operand) -> each.message(OPERANDS, operand::write));
+    }
+
+    @Override
+    public Map<String, Object> json() {
+      return Map.of(
+          "operator", operator.json, "operands", operands.stream().map(Where::json).toList());
     }
   }
 }
