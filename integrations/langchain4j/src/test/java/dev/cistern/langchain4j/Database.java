@@ -1,5 +1,6 @@
 package dev.cistern.langchain4j;
 
+import dev.cistern.vector.Capability;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
@@ -30,6 +31,13 @@ final class Database implements AutoCloseable {
     store = builder().build();
   }
 
+  static Database of(ExtensionContext context) {
+    return context
+        .getRoot()
+        .getStore(ExtensionContext.Namespace.GLOBAL)
+        .computeIfAbsent(Database.class, type -> new Database(), Database.class);
+  }
+
   /** Returns a builder for the server, with the key in {@code CISTERN_IT_KEY} if there is one. */
   VectorStoreBuilder<?> builder() {
     String key = System.getenv("CISTERN_IT_KEY");
@@ -37,8 +45,8 @@ final class Database implements AutoCloseable {
     return key == null ? builder : builder.apiKey(key);
   }
 
-  String url() {
-    return url;
+  boolean supports(Capability capability) {
+    return store.capabilities().supports(capability);
   }
 
   /** Returns an unused name. A collection of that name is dropped at the end. */
@@ -69,10 +77,7 @@ final class Database implements AutoCloseable {
 
     @Override
     public Database resolveParameter(ParameterContext parameter, ExtensionContext context) {
-      return context
-          .getRoot()
-          .getStore(ExtensionContext.Namespace.GLOBAL)
-          .computeIfAbsent(Database.class, type -> new Database(), Database.class);
+      return of(context);
     }
   }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
-import dev.cistern.vector.VectorStores;
 import dev.langchain4j.data.document.Document;
 import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.segment.TextSegment;
@@ -33,9 +32,8 @@ final class LangChain4jDocsTest {
 
   @Test
   void ingestsAndRetrieves(Database database) {
-    String url = database.url();
     String name = database.newName();
-    try (VectorStore store = VectorStores.builder(url).build()) {
+    try (VectorStore store = database.builder().build()) {
       VectorCollection collection = store.ensureCollection(name, model.dimension(), Metric.COSINE);
       EmbeddingStore<TextSegment> embeddings = CisternEmbeddingStore.of(collection);
 
