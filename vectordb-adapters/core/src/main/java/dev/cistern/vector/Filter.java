@@ -2,7 +2,7 @@ package dev.cistern.vector;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cistern.vector.internal.Values;
+import dev.cistern.vector.internal.values.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package dev.cistern.vector;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cistern.vector.internal.Values;
+import dev.cistern.vector.internal.values.Values;
 
 /** An immutable nearest-neighbour search. */
 public final class Query {

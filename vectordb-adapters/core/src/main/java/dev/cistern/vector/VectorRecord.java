@@ -1,6 +1,6 @@
 package dev.cistern.vector;
 
-import dev.cistern.vector.internal.Values;
+import dev.cistern.vector.internal.values.Values;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.cistern.vector;
 
 import dev.cistern.pool.ManagedPool;
-import dev.cistern.vector.internal.Values;
+import dev.cistern.vector.internal.values.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.PooledObjectFactory;
-import dev.cistern.vector.internal.ConnectionFactory;
-import dev.cistern.vector.internal.DefaultStore;
-import dev.cistern.vector.internal.HttpClients;
-import dev.cistern.vector.internal.Settings;
-import dev.cistern.vector.internal.StoreUrls;
+import dev.cistern.vector.internal.calls.DefaultStore;
+import dev.cistern.vector.internal.http.ConnectionFactory;
+import dev.cistern.vector.internal.http.HttpClients;
+import dev.cistern.vector.internal.http.Settings;
+import dev.cistern.vector.internal.http.StoreUrls;
 import dev.cistern.vector.spi.Backend;
 import java.time.Duration;
 import java.util.LinkedHashMap;

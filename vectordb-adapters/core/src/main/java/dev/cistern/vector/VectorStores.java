@@ -1,6 +1,6 @@
 package dev.cistern.vector;
 
-import dev.cistern.vector.internal.ShardedStore;
+import dev.cistern.vector.internal.calls.ShardedStore;
 import dev.cistern.vector.spi.VectorStoreProvider;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.cistern.vector.spi;
 
-import dev.cistern.vector.internal.Mapping;
+import dev.cistern.vector.internal.records.Mapping;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,141 @@
+package dev.cistern.vector.internal.calls;
+
+import dev.cistern.vector.StoreListener;
+import dev.cistern.vector.internal.http.Cluster;
+import dev.cistern.vector.internal.http.Deadline;
+import dev.cistern.vector.internal.http.Failures;
+import dev.cistern.vector.internal.http.Listeners;
+import dev.cistern.vector.internal.http.Settings;
+import dev.cistern.vector.spi.BackendException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a store's calls: it gives each a deadline, translates its failure and tells listeners. */
+final class Client {
+  private final Settings settings;
+  private final Listeners listeners = new Listeners();
+  private final Cluster cluster;
+  private final ThreadPoolExecutor threads;
+  private final AsyncQueue reads;
+  private final AsyncQueue writes;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile long changedAt = System.nanoTime();
+
+  Client(Settings settings) {
+    this.settings = settings;
+    this.cluster = new Cluster(settings, listeners);
+    AtomicInteger count = new AtomicInteger();
+    String name = "cistern-" + settings.backend().name() + "-";
+    this.threads =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            30,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            task -> {
+              Thread thread = new Thread(null, task, name + count.incrementAndGet(), 0, false);
+              thread.setDaemon(true);
+              return thread;
+            });
+    // Twice the sockets, since a call also spends time encoding and backing off.
+    this.reads = new AsyncQueue(threads, () -> 2 * cluster.capacity(false));
+    this.writes = new AsyncQueue(threads, () -> 2 * cluster.capacity(true));
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  Listeners listeners() {
+    return listeners;
+  }
+
+  Cluster cluster() {
+    return cluster;
+  }
+
+  Executor threads() {
+    return threads;
+  }
+
+  /** Notes that this store may just have changed what some collection's description says. */
+  void noteChange() {
+    changedAt = System.nanoTime();
+  }
+
+  boolean hasChangedSince(long nanoTime) {
+    return changedAt - nanoTime > 0;
+  }
+
+  <T extends @Nullable Object> T run(Task<T> task) {
+    return run(task, new Deadline(settings.timeout()));
+  }
+
+  <T extends @Nullable Object> T run(Task<T> task, Deadline deadline) {
+    Throwable failure = null;
+    try {
+      if (cluster.isClosed()) {
+        throw Failures.closed();
+      }
+      return task.work().apply(new Call(this, task.operation().isWrite(), deadline));
+    } catch (RuntimeException e) {
+      RuntimeException translated = translate(task, e);
+      failure = translated;
+      throw translated;
+    } catch (Error e) {
+      failure = e;
+      throw e;
+    } finally {
+      listeners.callEnded(task.operation(), deadline, failure);
+    }
+  }
+
+  <T extends @Nullable Object> CompletableFuture<T> submit(Task<T> task) {
+    Deadline deadline = new Deadline(settings.timeout());
+    CompletableFuture<T> result = new CompletableFuture<>();
+    var unused = result.whenComplete((value, failure) -> deadline.cancel());
+    (task.operation().isWrite() ? writes : reads).submit(() -> run(task, deadline), result);
+    return result;
+  }
+
+  RuntimeException translate(Task<?> task, RuntimeException failure) {
+    BackendException known;
+    if (failure instanceof BackendException backend) {
+      known = backend;
+    } else if (isUnexpectedShape(failure)) {
+      known =
+          new BackendException(
+              BackendException.Kind.BAD_RESPONSE, "unexpected reply: " + failure, 0, failure);
+    } else {
+      return failure;
+    }
+    return Failures.translate(
+        settings.backend().name(), task.operation(), task.collection(), known);
+  }
+
+  /** Returns whether this is how Gson's trees fail when a reply lacks what an adapter expects. */
+  private static boolean isUnexpectedShape(RuntimeException failure) {
+    return failure instanceof NullPointerException
+        || failure instanceof IllegalStateException
+        || failure instanceof ClassCastException
+        || failure instanceof NumberFormatException
+        || failure instanceof IndexOutOfBoundsException
+        || failure instanceof UnsupportedOperationException;
+  }
+
+  void close() {
+    if (closed.compareAndSet(false, true)) {
+      cluster.close();
+      // Not shut down: calls still queued, and later ones, need a thread on which to fail.
+      threads.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
+      listeners.tellAll(StoreListener::onClose);
+    }
+  }
+}
