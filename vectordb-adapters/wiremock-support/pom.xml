@@ -13,7 +13,7 @@
 
   <artifactId>cistern-vector-wiremock-support</artifactId>
   <name>Cistern test support for WireMock</name>
-  <description>A mock server whose traffic is checked against a vendor's API description. Not published.</description>
+  <description>Mock servers that replay real ones or check a vendor's API description, and stored fixtures. Not published.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -23,6 +23,15 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-vector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>compile</scope>
+    </dependency>
     <dependency>
       <groupId>org.wiremock</groupId>
       <artifactId>wiremock-standalone</artifactId>

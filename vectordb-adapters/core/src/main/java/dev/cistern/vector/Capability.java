@@ -1,6 +1,6 @@
 package dev.cistern.vector;
 
-/** Something that not every backend can do. */
+/** Something that not every backend can do. An adapter names each one that it has. */
 public enum Capability {
   /** Collections made by this library can be divided into namespaces. */
   NAMESPACES,
@@ -27,5 +27,13 @@ public enum Capability {
   /** {@code gt}, {@code gte}, {@code lt} and {@code lte} can take strings. */
   STRING_RANGES,
   /** {@code not} can be applied to {@code gt}, {@code gte}, {@code lt} and {@code lte}. */
-  NEGATED_RANGES
+  NEGATED_RANGES,
+  /** Metadata can hold maps, in which filters reach a field by a name with dots. */
+  NESTED_METADATA,
+  /** Metadata can hold a list of longs, of doubles or of booleans. */
+  NUMBER_AND_BOOLEAN_LISTS,
+  /** A list can hold values of several types, and other lists and maps. */
+  MIXED_LISTS,
+  /** Metadata of a collection made by this library can hold instants, though not in lists. */
+  INSTANTS
 }

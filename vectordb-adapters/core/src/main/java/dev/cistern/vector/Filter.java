@@ -2,13 +2,14 @@ package dev.cistern.vector;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cistern.vector.internal.values.Matching;
+import dev.cistern.vector.internal.values.Metadata;
 import dev.cistern.vector.internal.values.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Values of different types never match. A list matches when one of its elements does. A record
  * that lacks the field fails every comparison, and so matches {@link #ne}, {@link #notIn} and
  * {@link #not}.
+ *
+ * <p>A name matches a field of that very name or, at its dots, a nested one: {@code author.name}
+ * reaches into a map {@code author}, and into each map of a list of that name.
  */
 // With no default methods, initialising a subtype does not initialise Filter, so cannot deadlock.
 @SuppressWarnings("ClassInitializationDeadlock")
@@ -31,7 +35,7 @@ public sealed interface Filter {
   /** Returns whether a record with this metadata matches. */
   boolean matches(Map<String, ?> metadata);
 
-  /** Matches where the field equals a string, boolean or number. */
+  /** Matches where the field equals a string, boolean, number or instant. */
   static Filter eq(String field, Object value) {
     return new Compare(field, Operator.EQ, value);
   }
@@ -41,22 +45,22 @@ public sealed interface Filter {
     return not(eq(field, value));
   }
 
-  /** Matches where the field is greater than a number or string. */
+  /** Matches where the field is greater than a number, string or instant. */
   static Filter gt(String field, Object value) {
     return new Compare(field, Operator.GT, value);
   }
 
-  /** Matches where the field is at least a number or string. */
+  /** Matches where the field is at least a number, string or instant. */
   static Filter gte(String field, Object value) {
     return new Compare(field, Operator.GTE, value);
   }
 
-  /** Matches where the field is less than a number or string. */
+  /** Matches where the field is less than a number, string or instant. */
   static Filter lt(String field, Object value) {
     return new Compare(field, Operator.LT, value);
   }
 
-  /** Matches where the field is at most a number or string. */
+  /** Matches where the field is at most a number, string or instant. */
   static Filter lte(String field, Object value) {
     return new Compare(field, Operator.LTE, value);
   }
@@ -124,33 +128,33 @@ public sealed interface Filter {
       };
     }
 
-    private boolean holds(@Nullable Object stored, Object operand) {
-      if (stored instanceof List<?> list) {
-        return list.stream().anyMatch(element -> holds(element, operand));
-      }
-      OptionalInt order = Values.compare(stored, operand);
-      return order.isPresent() && holds(order.getAsInt());
+    private boolean holds(Object stored, Object operand) {
+      int order = Matching.order(stored, operand);
+      return order != Matching.UNRELATED && holds(order);
     }
   }
 
   /**
    * A comparison of one field with one value.
    *
-   * @param value a String, a Boolean, a Long for any whole number that fits one, or a Double
+   * @param value a String, a Boolean, an Instant, a Long for any whole number that fits one, or a
+   *     Double
    */
   record Compare(String field, Operator operator, Object value) implements Filter {
     /** Checks the field and the value. */
     public Compare {
       requireNonNull(operator, "operator");
-      value = Values.operand(field, value);
+      value = Metadata.operand(field, value);
       if (operator != Operator.EQ && value instanceof Boolean) {
-        throw Values.invalid("The range on " + Values.quote(field) + " needs a number or string");
+        throw Values.invalid(
+            "The range on " + Values.quote(field) + " needs a number, string or instant");
       }
     }
 
     @Override
     public boolean matches(Map<String, ?> metadata) {
-      return operator.holds(metadata.get(field), value);
+      return Matching.anyValue(
+          metadata, field, found -> Matching.anyElement(found, it -> operator.holds(it, value)));
     }
   }
 
@@ -158,13 +162,21 @@ public sealed interface Filter {
   record In(String field, List<Object> values) implements Filter {
     /** Checks the field and the values, and drops repeats. */
     public In {
-      values = values.stream().map(value -> Values.operand(field, value)).distinct().toList();
+      values = values.stream().map(value -> Metadata.operand(field, value)).distinct().toList();
     }
 
     @Override
     public boolean matches(Map<String, ?> metadata) {
-      Object stored = metadata.get(field);
-      return values.stream().anyMatch(value -> Operator.EQ.holds(stored, value));
+      return Matching.anyValue(metadata, field, found -> Matching.anyElement(found, this::lists));
+    }
+
+    private boolean lists(Object stored) {
+      for (Object value : values) {
+        if (Operator.EQ.holds(stored, value)) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 
@@ -177,7 +189,12 @@ public sealed interface Filter {
 
     @Override
     public boolean matches(Map<String, ?> metadata) {
-      return operands.stream().allMatch(operand -> operand.matches(metadata));
+      for (Filter operand : operands) { // a stream would overflow the stack on a long chain
+        if (!operand.matches(metadata)) {
+          return false;
+        }
+      }
+      return true;
     }
 
     // Every search compares with ALL, and a new JVM takes 10 ms to generate a record's own equals.
@@ -201,7 +218,12 @@ public sealed interface Filter {
 
     @Override
     public boolean matches(Map<String, ?> metadata) {
-      return operands.stream().anyMatch(operand -> operand.matches(metadata));
+      for (Filter operand : operands) {
+        if (operand.matches(metadata)) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 

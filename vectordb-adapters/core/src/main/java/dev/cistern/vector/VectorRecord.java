@@ -1,6 +1,8 @@
 package dev.cistern.vector;
 
+import dev.cistern.vector.internal.values.Metadata;
 import dev.cistern.vector.internal.values.Values;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -11,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * An immutable vector with its id, metadata and, optionally, the text it stands for.
  *
- * <p>Metadata values are strings, booleans, longs, doubles and lists of strings. Smaller integers
- * become longs and floats become doubles. Names starting with {@code cistern_} are reserved.
+ * <p>Metadata values are strings, booleans, longs, doubles, {@link Instant}s, and lists and maps of
+ * these. Smaller integers become longs, and floats become doubles. A {@code UUID}, an enum, a
+ * {@code LocalDate} and a {@code LocalDateTime} become strings, and other dates with a time become
+ * instants. Names starting with {@code cistern_} are reserved.
  */
 public final class VectorRecord {
   private final String id;
@@ -39,7 +43,7 @@ public final class VectorRecord {
     this.id = Values.id(id);
     Supplier<String> owner = () -> "Record " + Values.quote(id);
     this.vector = Values.vector(vector, owner);
-    this.metadata = Values.metadata(metadata, owner);
+    this.metadata = Metadata.copy(metadata, owner);
     this.text = text == null ? null : Values.text(text, () -> owner.get() + ": its text");
   }
 

@@ -19,7 +19,10 @@ public interface Backend {
   /** Returns the name in URLs, errors and pool names, such as {@code qdrant}. */
   String name();
 
-  /** Returns what the backend can do. What it lacks is refused before the adapter sees it. */
+  /**
+   * Returns what the backend can do, naming each capability. What it lacks is refused before the
+   * adapter sees it.
+   */
   Capabilities capabilities();
 
   /** Edits the default settings of each pool, before the user does. */
@@ -57,10 +60,13 @@ public interface Backend {
   }
 
   /** Creates a collection and waits until it is usable. A taken name fails as {@code EXISTS}. */
-  BackendCollection create(Session session, String name, int dimension, Metric metric);
+  BackendCollection<?> create(Session session, String name, int dimension, Metric metric);
 
-  /** Opens a collection, discovering its metric and layout. Empty if it does not exist. */
-  Optional<BackendCollection> open(Session session, String name, FieldNames fields);
+  /**
+   * Opens a collection, discovering its metric and schema. Empty if it does not exist. Of the
+   * names, the adapter follows the vector's, and the core the others.
+   */
+  Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields);
 
   /** Describes a collection. Empty if it does not exist. */
   default Optional<CollectionInfo> describe(Session session, String name) {

@@ -1,41 +1,42 @@
 package dev.cistern.vector.spi;
 
 import dev.cistern.vector.CollectionInfo;
-import dev.cistern.vector.Filter;
 import dev.cistern.vector.Metric;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates the operations on one collection. It sees stored ids and stored fields only: ids,
- * namespaces and text have been mapped as its {@link Traits} ask. Lists are never empty, hold no
- * repeats, and fit the limits in the traits.
+ * Translates the operations on one collection, as it was described at one time. It sees stored ids
+ * and stored fields only: ids, namespaces, text and numbers have been mapped as its {@link Traits}
+ * ask. Lists are never empty, hold no repeats, and fit the limits in the traits. After a {@code
+ * TOO_LARGE} failure, a method that takes a list or a page size is called again with less.
  *
- * <p>Filters arrive in a normal form:
- *
- * <ul>
- *   <li>{@link Filter#ALL} appears only as the whole filter, and {@link Filter#NONE} never.
- *   <li>{@code And} and {@code Or} have two or more operands.
- *   <li>{@code Not} wraps only a {@code Compare} or an {@code In}, and must match records that lack
- *       the field or hold another type in it.
- *   <li>{@code In} has two or more values of one class: String, Long or Double.
- *   <li>A whole number is a Long, and must match stored doubles of that value too.
- * </ul>
+ * @param <W> the backend's form of a filter, which its {@link FilterTranslator} makes
  */
-public interface BackendCollection {
+public interface BackendCollection<W> {
   /** Returns the description. Where it has a dimension, vectors are checked against it. */
   CollectionInfo info();
 
   /**
-   * Returns a value that stays equal for as long as the name means the same collection with the
-   * same layout. After a call fails as {@code REJECTED}, {@code NOT_FOUND} or {@code BAD_RESPONSE},
-   * the core opens the collection again, and repeats the call if this has changed.
+   * Returns a value that stays equal for as long as the name means the same collection. A scan
+   * stops when it changes.
+   */
+  default Object identity() {
+    return info();
+  }
+
+  /**
+   * Returns all that was read at opening. After a call fails as {@code REJECTED}, {@code NOT_FOUND}
+   * or {@code BAD_RESPONSE}, the core opens the collection again, and repeats the call if this has
+   * changed.
    */
   default Object description() {
-    return info();
+    return identity();
   }
 
   /** Returns the name of the vector in use, so that it stays in use if a second one is added. */
@@ -46,9 +47,30 @@ public interface BackendCollection {
   /** Returns how this collection stores things, and its limits. It is asked once. */
   Traits traits();
 
+  /**
+   * Returns what the description says that helps to tell which framework made the collection: the
+   * names of its fields, and facts such as {@code vector:embedding}.
+   */
+  default Set<String> schemaMarks() {
+    return Set.of();
+  }
+
+  /**
+   * Returns false for a field that the schema lacks. Any client may have added it since, so the
+   * core opens the collection again before it translates a filter on it.
+   */
+  default boolean knows(Field field) {
+    return true;
+  }
+
   /** Returns the discovered host that serves the records, for raw requests. */
   default Optional<String> host() {
     return Optional.empty();
+  }
+
+  /** Returns some native namespaces that hold records, to look at if the default one has none. */
+  default List<String> someNamespaces(Session session) {
+    return List.of();
   }
 
   /** Refuses a native namespace's name if the backend would not keep it apart. */
@@ -60,8 +82,15 @@ public interface BackendCollection {
    */
   default void check(StoredRecord record) {}
 
-  /** Readies the server for records that passed {@link #check}, such as by extending a schema. */
-  default void prepare(Session session, Scope scope, List<StoredRecord> records) {}
+  /**
+   * Readies the server for records that passed {@link #check}, such as by extending a schema.
+   *
+   * @return whether the description has changed, in which case the core opens the collection again
+   *     and starts over
+   */
+  default boolean prepare(Session session, Scope scope, List<StoredRecord> records) {
+    return false;
+  }
 
   /** Writes one record's part of an upsert request. Batches are cut by the size of these parts. */
   void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException;
@@ -72,8 +101,7 @@ public interface BackendCollection {
   }
 
   /**
-   * Writes a batch, replacing whole records. After a {@code TOO_LARGE} failure it is called again
-   * with each half.
+   * Writes a batch, replacing whole records.
    *
    * @return the server's reason for each stored id that it refused while taking the others
    */
@@ -82,30 +110,54 @@ public interface BackendCollection {
   /** Makes earlier writes visible. It is called only if {@link Traits#flushes} says so. */
   default void flush(Session session, Scope scope) {}
 
-  /** Returns the rows that exist, with vectors, in any order. */
-  List<Row> fetch(Session session, Scope scope, List<String> ids);
+  /** Returns the rows that exist, in any order. */
+  List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts);
 
   /** Deletes the rows that exist. */
   void delete(Session session, Scope scope, List<String> ids);
 
-  /** Deletes every row that matches, however many. The filter may be {@link Filter#ALL}. */
-  void deleteWhere(Session session, Scope scope, Filter filter);
-
-  /** Counts the rows that match. */
-  long count(Session session, Scope scope, Filter filter);
-
-  /** Returns the closest rows with all their fields, scored as {@link Metric} defines. */
-  List<Row> search(Session session, Scope scope, Search search);
-
-  /** Runs two or more searches, up to {@link Traits#maxSearches}, keeping their order. */
-  default List<List<Row>> searchAll(Session session, Scope scope, List<Search> searches) {
-    return searches.stream().map(search -> search(session, scope, search)).toList();
+  /**
+   * Deletes rows that were just found by a clause. A server that takes the ids and the clause
+   * together spares a row that has been rewritten meanwhile.
+   */
+  default void deleteAmong(Session session, Scope scope, List<String> ids, W where) {
+    delete(session, scope, ids);
   }
 
   /**
-   * Returns a page of the rows that match, with vectors. A page may be empty without being last.
+   * Returns the translator for one call.
+   *
+   * @param toDelete whether a mistake could not be undone
+   */
+  FilterTranslator<W> filters(Session session, Scope scope, boolean toDelete);
+
+  /** Deletes every row that meets a clause. After {@code TOO_LARGE} the core deletes by ids. */
+  void deleteWhere(Session session, Scope scope, W where);
+
+  /** Counts the rows that meet a clause. If the server cannot, the core counts a scan. */
+  OptionalLong count(Session session, Scope scope, W where);
+
+  /**
+   * Runs up to {@link Traits#maxSearches} searches, and returns for each the closest rows with all
+   * their fields, scored as {@link Metric} defines.
+   */
+  List<List<Row>> search(Session session, Scope scope, List<Search<W>> searches);
+
+  /**
+   * Returns a page of the rows that meet a clause. A page may be empty without being last. Deleting
+   * the rows of earlier pages must not make it skip any.
    *
    * @param cursor null for the first page, then the previous page's {@link Page#next}
    */
-  Page scan(Session session, Scope scope, Filter filter, @Nullable Object cursor, int pageSize);
+  Page scan(
+      Session session, Scope scope, W where, @Nullable Object cursor, int pageSize, Parts parts);
+
+  /** Returns some rows that meet a clause, and none only if none does. */
+  default List<Row> sample(Session session, Scope scope, W where, int most, Parts parts) {
+    Page page = scan(session, scope, where, null, most, parts);
+    while (page.rows().isEmpty() && page.next() != null) {
+      page = scan(session, scope, where, page.next(), most, parts);
+    }
+    return page.rows();
+  }
 }

@@ -7,21 +7,34 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One view of the leaves of a filter in normal form: a {@code Compare}, an {@code In}, or the
- * negation of either.
+ * One comparison of a stored field, as a {@link FilterTranslator} gets it.
  *
- * @param values one value, or several of one class if the operator is {@code EQ}
+ * @param values one value or, if the operator is {@code EQ}, several of one class other than
+ *     Boolean. A whole number is a Long, and matches stored doubles of that value too. Only a
+ *     backend that {@linkplain Traits#keepsInstants keeps instants} gets an Instant.
+ * @param negated whether it matches just the records that the plain comparison does not, which
+ *     include those that lack the field or hold another type in it
  */
-public record Comparison(String field, Operator operator, List<Object> values, boolean negated) {
-  /** Returns the view of a leaf. */
-  public static Comparison of(Filter leaf) {
-    boolean negated = leaf instanceof Filter.Not;
-    Filter inner = leaf instanceof Filter.Not not ? not.operand() : leaf;
-    if (inner instanceof Filter.In in) {
-      return new Comparison(in.field(), Operator.EQ, in.values(), negated);
-    }
-    Filter.Compare compare = (Filter.Compare) inner;
-    return new Comparison(compare.field(), compare.operator(), List.of(compare.value()), negated);
+public record Comparison(Field field, Operator operator, List<Object> values, boolean negated) {
+  /** Returns the comparison of a top-level field with one value. */
+  public static Comparison of(String field, Operator operator, Object value, boolean negated) {
+    return new Comparison(Field.of(field), operator, List.of(value), negated);
+  }
+
+  /** Returns the same comparison of another field. */
+  public Comparison on(Field other) {
+    return new Comparison(other, operator, values, negated);
+  }
+
+  /** Returns the same comparison with other values. */
+  public Comparison with(List<Object> values) {
+    return new Comparison(field, operator, values, negated);
+  }
+
+  /** Returns whether a stored value passes the comparison, negation aside. */
+  public boolean holdsFor(Object stored) {
+    return values.stream()
+        .anyMatch(value -> new Filter.Compare("", operator, value).matches(Map.of("", stored)));
   }
 
   /** Returns the first value. */
@@ -47,7 +60,7 @@ public record Comparison(String field, Operator operator, List<Object> values, b
           : Optional.empty();
     }
     long bound = number.longValue();
-    boolean included = new Filter.Compare(field, operator, number).matches(Map.of(field, bound));
+    boolean included = holdsFor(bound);
     Operator whole =
         operator == Operator.GT || operator == Operator.GTE
             ? (included ? Operator.GTE : Operator.GT)

@@ -2,7 +2,6 @@ package dev.cistern.vector.spi;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Map;
 
 /**
  * Works around the JSON parser of Chroma and Qdrant, which gets the last bit of a long decimal
@@ -10,9 +9,6 @@ import java.util.Map;
  * exactly.
  */
 public final class Decimals {
-  /** Starts the name of a string that holds a long decimal's exact value. A stored format. */
-  public static final String EXACT = Reserved.PREFIX + "double_";
-
   private static final MathContext SHORT = new MathContext(14);
   private static final double SHORT_BELOW = 1e14;
   private static final int LARGEST_EXACT_POWER_OF_TEN = 22;
@@ -55,23 +51,5 @@ public final class Decimals {
   /** Returns a distance within which the server's copy of this value is sure to lie. */
   public static double margin(double value) {
     return MARGIN_ULPS * Math.ulp(value);
-  }
-
-  /** Replaces each stand-in among a row's fields by the value that was written. */
-  public static void restore(Map<String, Object> fields) {
-    fields.replaceAll(
-        (name, value) ->
-            value instanceof Number stored && fields.get(EXACT + name) instanceof String exact
-                ? exactUnlessChanged(Double.parseDouble(exact), stored)
-                : value);
-  }
-
-  /**
-   * Another client may have changed the field and left its exact copy behind. Its value may be very
-   * near, as when it rounds 0.30000000000000004 to 0.3, but only -0.0 has a short stand-in.
-   */
-  private static Number exactUnlessChanged(double exact, Number stored) {
-    boolean near = Math.abs(exact - stored.doubleValue()) <= margin(exact);
-    return near && (exact == 0 || !isShort(stored)) ? exact : stored;
   }
 }

@@ -3,6 +3,7 @@ package dev.cistern.vector.spi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
@@ -10,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gson's streaming reader, with a fast path for vectors and helpers for replies. */
 public final class JsonIn extends JsonReader {
+  private static final int LONGEST_DOUBLE = 25;
+
   private final InputStream body;
   private final FloatReader source;
   private final UnaryOperator<@Nullable String> headers;
@@ -117,17 +121,13 @@ public final class JsonIn extends JsonReader {
     return value;
   }
 
-  /** Reads an object of {@linkplain #nextField fields}, leaving out nulls. Null reads as empty. */
+  /** Reads an object of {@linkplain #nextField fields}. Null reads as empty. */
   public Map<String, Object> nextFields() throws IOException {
     Map<String, Object> fields = new LinkedHashMap<>();
     if (!skipNull()) {
       beginObject();
       while (hasNext()) {
-        String name = nextName();
-        Object value = nextField();
-        if (value != null) {
-          fields.put(name, value);
-        }
+        fields.put(nextName(), nextField());
       }
       endObject();
     }
@@ -135,18 +135,21 @@ public final class JsonIn extends JsonReader {
   }
 
   /**
-   * Reads a metadata value. A number is a Long if it is written as an integer that fits one, and
-   * otherwise a Double. What only other clients can store is kept as text: an object becomes its
-   * JSON, and so does each element of an array that is not a string.
+   * Reads a stored value, losing nothing of it. A number is a Long if it is written as an integer
+   * that fits one, a BigDecimal if it has more digits than a long or a double, and otherwise a
+   * Double. An array is a List, an object a Map, and null is {@link JsonNull}.
    */
-  public @Nullable Object nextField() throws IOException {
+  public Object nextField() throws IOException {
     return switch (peek()) {
       case STRING -> nextString();
       case BOOLEAN -> nextBoolean();
       case NUMBER -> number(nextString());
-      case BEGIN_ARRAY ->
-          nextList(in -> peek() == JsonToken.STRING ? nextString() : tree().toString());
-      default -> skipNull() ? null : tree().toString();
+      case BEGIN_ARRAY -> nextList(JsonIn::nextField);
+      case BEGIN_OBJECT -> nextFields();
+      default -> {
+        nextNull();
+        yield JsonNull.INSTANCE;
+      }
     };
   }
 
@@ -160,8 +163,10 @@ public final class JsonIn extends JsonReader {
       if (text.length() < 19 || new BigInteger(text).bitLength() < Long.SIZE) {
         return Long.valueOf(text);
       }
+      return new BigDecimal(text);
     }
-    return Double.valueOf(text);
+    Double value = Double.valueOf(text);
+    return text.length() > LONGEST_DOUBLE || value.isInfinite() ? new BigDecimal(text) : value;
   }
 
   /**

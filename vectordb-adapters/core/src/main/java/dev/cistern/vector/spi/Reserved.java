@@ -17,8 +17,23 @@ public final class Reserved {
   /** A string: the usual {@link Traits#textField}. */
   public static final String TEXT = PREFIX + "text";
 
-  /** A list of strings: the fields that hold longs, under {@link Traits#numbersAsDoubles}. */
+  /** A list of strings: the fields that hold longs, under {@link Traits.Numbers#AS_DOUBLES}. */
   public static final String LONGS = PREFIX + "longs";
+
+  /**
+   * A list of strings: the fields that hold whole doubles, under {@link
+   * Traits.Numbers#WHOLE_AS_LONGS}.
+   */
+  public static final String DOUBLES = PREFIX + "doubles";
+
+  /**
+   * Starts the name of a string that holds a field's exact value, under {@link
+   * Traits.Numbers#BLURRED}.
+   */
+  public static final String EXACT = PREFIX + "double_";
+
+  /** Starts the name of a long that holds the epoch second of a field's instant. */
+  public static final String INSTANT = PREFIX + "instant_";
 
   private Reserved() {}
 

@@ -1,11 +1,9 @@
 package dev.cistern.vector.spi;
 
-import dev.cistern.vector.Filter;
-
 /**
  * One search.
  *
- * @param filter in normal form; {@link Filter#ALL} when there is none
+ * @param <W> the backend's form of a filter
  */
 @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared
-public record Search(float[] vector, int limit, Filter filter, boolean withVectors) {}
+public record Search<W>(float[] vector, int limit, W where, boolean withVectors) {}

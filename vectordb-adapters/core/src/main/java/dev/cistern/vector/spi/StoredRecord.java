@@ -1,5 +1,8 @@
 package dev.cistern.vector.spi;
 
+import com.google.gson.JsonElement;
+import dev.cistern.vector.VectorRecord;
+import dev.cistern.vector.internal.values.Values;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,12 +11,24 @@ import org.jspecify.annotations.Nullable;
  * A record as it is to be stored.
  *
  * @param id the stored id
- * @param fields metadata and reserved fields: String, Boolean, Long, Double or a List of String
+ * @param fields metadata and reserved fields: the types that {@link VectorRecord} has, and any
+ *     values kept from the old record as the adapter returned them
  * @param text the text, unless {@link Traits#textField} puts it among the fields
+ * @param old the record that it replaces, if the core {@linkplain Traits#readsBeforeWriting has
+ *     read it}
  */
 @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared
 public record StoredRecord(
-    String id, float[] vector, Map<String, Object> fields, @Nullable String text) {
+    String id,
+    float[] vector,
+    Map<String, Object> fields,
+    @Nullable String text,
+    @Nullable Row old) {
+  /** Returns the id that the user gave, quoted for a message. */
+  public String label() {
+    return Values.quote(fields.get(Reserved.ID) instanceof String original ? original : id);
+  }
+
   /** Returns an upper bound on the size of the id, fields and text as JSON. */
   public long jsonBytesWithoutVector() {
     long bytes = jsonBytes(id) + (text == null ? 0 : jsonBytes(text));
@@ -35,8 +50,12 @@ public record StoredRecord(
       for (Object element : list) {
         bytes += jsonBytes(element);
       }
+    } else if (value instanceof Map<?, ?> map) {
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        bytes += jsonBytes(entry.getKey()) + jsonBytes(entry.getValue());
+      }
     } else {
-      bytes += 24;
+      bytes += value instanceof JsonElement ? jsonBytes(value.toString()) : 32;
     }
     return bytes;
   }

@@ -1,6 +1,6 @@
 package dev.cistern.vector.spi;
 
-import dev.cistern.vector.internal.records.Mapping;
+import dev.cistern.vector.internal.values.StoredIds;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +15,28 @@ public final class Traits {
     EMULATED,
     /** Not at all, so they are refused. */
     NONE
+  }
+
+  /** What the backend does to numbers. The core makes up for it with reserved fields. */
+  public enum Numbers {
+    /** Nothing. */
+    EXACT,
+    /** It returns a long as a double. */
+    AS_DOUBLES,
+    /** It returns a whole double as a long. */
+    WHOLE_AS_LONGS,
+    /** It may change the last digit of a {@linkplain Decimals long decimal}. */
+    BLURRED
+  }
+
+  /** Who made a collection, as far as its description tells. */
+  public enum Origin {
+    /** This library. */
+    OWN,
+    /** Perhaps another client, so the core looks at some records to find their layout. */
+    OTHER,
+    /** Like {@link #OTHER}, and no record can be in an emulated namespace. */
+    OTHER_WITHOUT_NAMESPACES
   }
 
   private static final Pattern UUID_FORM =
@@ -42,7 +64,7 @@ public final class Traits {
    * comes to keep more ids needs this to find the records that were stored before.
    */
   public static String mappedId(String id) {
-    return Mapping.mappedId(id);
+    return StoredIds.map("", id);
   }
 
   /** Returns whether the backend keeps this id byte for byte. */
@@ -65,9 +87,49 @@ public final class Traits {
     return settings.textField;
   }
 
-  /** Returns the value of {@link Builder#numbersAsDoubles}. */
-  public boolean numbersAsDoubles() {
-    return settings.numbersAsDoubles;
+  /** Returns the value of {@link Builder#textColumn}. */
+  public @Nullable String textColumn() {
+    return settings.textColumn;
+  }
+
+  /** Returns the kind given to {@link Builder#numbers}. */
+  public Numbers numbers() {
+    return settings.numbers;
+  }
+
+  /** Returns whether a top-level field is among those given to {@link Builder#numbers}. */
+  public boolean changesNumbersOf(String field) {
+    return settings.numberFields.test(field);
+  }
+
+  /** Returns the value of {@link Builder#origin}. */
+  public Origin origin() {
+    return settings.origin;
+  }
+
+  /** Returns the value of {@link Builder#keepsInstants}. */
+  public boolean keepsInstants() {
+    return settings.keepsInstants;
+  }
+
+  /** Returns the value of {@link Builder#readsBeforeWriting}. */
+  public boolean readsBeforeWriting() {
+    return settings.readsBeforeWriting;
+  }
+
+  /** Returns the value of {@link Builder#rereadsBeforeWriting}. */
+  public boolean rereadsBeforeWriting() {
+    return settings.rereadsBeforeWriting;
+  }
+
+  /** Returns the value of {@link Builder#searchesShareSettings}. */
+  public boolean searchesShareSettings() {
+    return settings.searchesShareSettings;
+  }
+
+  /** Returns the value of {@link Builder#maxCandidates}. */
+  public int maxCandidates() {
+    return settings.maxCandidates;
   }
 
   /** Returns the value of {@link Builder#flushes}. */
@@ -116,7 +178,15 @@ public final class Traits {
     private @Nullable String onlyIds;
     private Namespaces namespaces = Namespaces.EMULATED;
     private @Nullable String textField;
-    private boolean numbersAsDoubles;
+    private @Nullable String textColumn;
+    private Numbers numbers = Numbers.EXACT;
+    private Predicate<String> numberFields = field -> true;
+    private Origin origin = Origin.OWN;
+    private boolean keepsInstants;
+    private boolean readsBeforeWriting;
+    private boolean rereadsBeforeWriting;
+    private boolean searchesShareSettings;
+    private int maxCandidates = 10_000;
     private boolean flushes;
     private boolean rereads = true;
     private int maxBatchRecords = 500;
@@ -152,15 +222,66 @@ public final class Traits {
       return this;
     }
 
-    /** Has the text stored as the field of this name. By default the adapter gets it apart. */
+    /**
+     * Has the text stored as the field of this name, unless the user or a framework names another.
+     * By default the adapter gets it apart.
+     */
     public Builder textField(@Nullable String textField) {
       this.textField = textField;
       return this;
     }
 
-    /** Says that the backend forgets which numbers were longs, so a reserved field lists them. */
-    public Builder numbersAsDoubles(boolean numbersAsDoubles) {
-      this.numbersAsDoubles = numbersAsDoubles;
+    /** Gives the name, if it has one, of the place where the adapter keeps the text apart. */
+    public Builder textColumn(@Nullable String textColumn) {
+      this.textColumn = textColumn;
+      return this;
+    }
+
+    /** Sets what the backend does to the numbers in these top-level fields. Nothing by default. */
+    public Builder numbers(Numbers numbers, Predicate<String> fields) {
+      this.numbers = numbers;
+      this.numberFields = fields;
+      return this;
+    }
+
+    /** Sets who made the collection. This library by default. */
+    public Builder origin(Origin origin) {
+      this.origin = origin;
+      return this;
+    }
+
+    /**
+     * Says that the adapter takes and returns instants. By default the core stores them as strings.
+     */
+    public Builder keepsInstants(boolean keepsInstants) {
+      this.keepsInstants = keepsInstants;
+      return this;
+    }
+
+    /**
+     * Has each upsert read the records that it replaces, as where they have parts that users do not
+     * see. Upserts of one id from one store then take turns.
+     */
+    public Builder readsBeforeWriting(boolean readsBeforeWriting) {
+      this.readsBeforeWriting = readsBeforeWriting;
+      return this;
+    }
+
+    /** Has the collection opened again before each upsert, as where a schema fixes types. */
+    public Builder rereadsBeforeWriting(boolean rereadsBeforeWriting) {
+      this.rereadsBeforeWriting = rereadsBeforeWriting;
+      return this;
+    }
+
+    /** Says that the searches of one request can differ only in their vectors. */
+    public Builder searchesShareSettings(boolean searchesShareSettings) {
+      this.searchesShareSettings = searchesShareSettings;
+      return this;
+    }
+
+    /** Sets the most results that the core asks for when it has to test them. 10,000 by default. */
+    public Builder maxCandidates(int maxCandidates) {
+      this.maxCandidates = maxCandidates;
       return this;
     }
 
@@ -221,7 +342,15 @@ public final class Traits {
       copy.namespaces =
           onlyIds != null && namespaces == Namespaces.EMULATED ? Namespaces.NONE : namespaces;
       copy.textField = textField;
-      copy.numbersAsDoubles = numbersAsDoubles;
+      copy.textColumn = textColumn;
+      copy.numbers = numbers;
+      copy.numberFields = numberFields;
+      copy.origin = origin;
+      copy.keepsInstants = keepsInstants;
+      copy.readsBeforeWriting = readsBeforeWriting;
+      copy.rereadsBeforeWriting = rereadsBeforeWriting;
+      copy.searchesShareSettings = searchesShareSettings;
+      copy.maxCandidates = maxCandidates;
       copy.flushes = flushes;
       copy.rereads = rereads;
       copy.maxBatchRecords = maxBatchRecords;

@@ -20,12 +20,14 @@ import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStoreException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -78,6 +80,11 @@ public abstract class VectorStoreContract {
   /** Returns a new name that the backend accepts for a collection. */
   protected String newCollectionName() {
     return "contract" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+  }
+
+  /** Returns raw access to the same server. Without it, the test of others' records is skipped. */
+  protected Optional<OtherClient> otherClient() {
+    return Optional.empty();
   }
 
   /** Returns the store under test, for a subclass's own tests. */
@@ -214,6 +221,12 @@ public abstract class VectorStoreContract {
       assertFinds(docs, Filter.eq("wide", wide), List.of("wide"));
       assertFinds(docs, Filter.eq("wide", wide - 1), List.of());
     }
+    keepsOrRefuses(docs, Capability.NESTED_METADATA, "nested", Map.of("a", Map.of("b", 1L)));
+    keepsOrRefuses(docs, Capability.NUMBER_AND_BOOLEAN_LISTS, "wholes", List.of(1L, 2L));
+    keepsOrRefuses(docs, Capability.NUMBER_AND_BOOLEAN_LISTS, "reals", List.of(1.0, 0.1 + 0.2));
+    keepsOrRefuses(docs, Capability.MIXED_LISTS, "mixed", List.of(1L, 2.0, "x", List.of(true)));
+    keepsOrRefuses(
+        docs, Capability.INSTANTS, "when", Instant.parse("2031-04-17T10:00:00.123456789Z"));
     for (String field : List.of("with space", "a.b", "Upper", "it's", "größe")) {
       if (keepsOrRefuses(docs, Capability.ANY_FIELD_NAME, field, "x")) {
         assertFinds(docs, Filter.eq(field, "x"), List.of(field));
@@ -294,7 +307,7 @@ public abstract class VectorStoreContract {
     docs.upsert(records);
     assertFinds(docs, Filter.ALL, ids(records));
 
-    for (int i = 0; i < 60; i++) {
+    for (int i = 0; i < 80; i++) {
       Filter filter = data.filter(i % 4);
       assertFinds(docs, filter, BruteForce.matching(records, filter));
       Query query = Query.nearest(data.vector(), 3).where(filter);
@@ -306,8 +319,12 @@ public abstract class VectorStoreContract {
     assertFinds(docs, Filter.ne("unknown", "x"), ids(records));
     for (int i = 0; i < 6; i++) {
       Filter filter = Filter.and(data.filter(1), Filter.gte("whole", 3 - i));
-      docs.deleteWhere(filter);
-      records.removeIf(record -> filter.matches(record.metadata()));
+      try {
+        docs.deleteWhere(filter);
+        records.removeIf(record -> filter.matches(record.metadata()));
+      } catch (InvalidInputException refusal) { // "file" holds only maps, which nothing equals
+        assertThat(refusal).hasMessageContaining("no record has the field \"file\"");
+      }
       assertFinds(docs, Filter.ALL, ids(records));
     }
   }
@@ -345,6 +362,107 @@ public abstract class VectorStoreContract {
     assertFinds(docs, Filter.or(), List.of());
     docs.deleteAll();
     assertFinds(docs, Filter.ALL, List.of());
+  }
+
+  /** A misspelt name under a negation would match every record. */
+  @Test
+  protected void aDeleteThatNegatesAFieldNoRecordHasIsRefused() {
+    VectorCollection docs = newCollection(Metric.EUCLIDEAN);
+    docs.deleteWhere(Filter.ne("tenant", "acme")); // with no records there is nothing to lose
+    List<String> tenants = List.of("acme", "globex");
+    docs.upsert(
+        tenants.stream()
+            .map(it -> new VectorRecord(it, data.vector(), Map.of("tenant", it)))
+            .toList());
+    assertFinds(docs, Filter.ALL, tenants);
+    Filter misspelt = Filter.ne("tennant", "acme");
+    for (Filter filter :
+        List.of(
+            misspelt,
+            Filter.notIn("tennant", "acme", "initech"),
+            Filter.and(Filter.in("tenant", tenants), misspelt),
+            Filter.not(Filter.and(Filter.eq("tenant", "acme"), Filter.eq("tennant", "acme"))))) {
+      assertThatThrownBy(() -> docs.deleteWhere(filter))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("tennant");
+    }
+    assertFinds(docs, Filter.ALL, tenants);
+    docs.deleteWhere(Filter.ne("tenant", "acme"));
+    assertFinds(docs, Filter.ALL, List.of("acme"));
+  }
+
+  /** Filters built in a loop are longer and deeper than a server takes, and are answered. */
+  @Test
+  protected void largeFiltersAreAnswered() {
+    VectorCollection docs = newCollection(Metric.EUCLIDEAN);
+    List<VectorRecord> records =
+        IntStream.of(1, 598, 1999, 2000)
+            .mapToObj(n -> new VectorRecord("r" + n, data.vector(), Map.of("n", n, "s", "s" + n)))
+            .toList();
+    docs.upsert(records);
+    Filter chain = Filter.NONE;
+    Filter pairs = Filter.NONE;
+    Filter ladder = Filter.eq("n", 1999);
+    for (int n = 0; n < 2000; n++) {
+      chain = Filter.or(chain, Filter.eq("s", "s" + n));
+      pairs =
+          n < 600
+              ? Filter.or(pairs, Filter.and(Filter.eq("n", n), Filter.eq("s", "s" + n)))
+              : pairs;
+      ladder =
+          n < 45 ? Filter.or(Filter.and(ladder, Filter.gt("n", n)), Filter.eq("n", n)) : ladder;
+    }
+    assertFinds(docs, chain, List.of("r1", "r598", "r1999"));
+    assertFinds(docs, pairs, List.of("r1", "r598"));
+    assertFinds(docs, ladder, List.of("r1999"));
+    docs.deleteWhere(pairs);
+    assertFinds(docs, Filter.ALL, List.of("r1999", "r2000"));
+  }
+
+  /**
+   * For records that raw requests wrote, every filter agrees with brute force over what a fetch
+   * shows, and upserting what was fetched changes nothing on the server.
+   */
+  @Test
+  protected void otherClientsRecordsAreFilteredAsShownAndKeptAsStored() {
+    OtherClient other = otherClient().orElse(null);
+    assumeTrue(other != null, "the test gives no way to write as another client");
+    RawData raw = new RawData(Long.getLong("cistern.it.seed", 1), other, store.capabilities());
+    String name = newCollectionName();
+    created.add(name);
+    other.create(name, DIMENSION);
+    List<OtherClient.RawRecord> written = raw.records(30, data::vector);
+    other.write(name, written);
+    VectorCollection docs = store.collection(name);
+    List<String> ids = written.stream().map(OtherClient.RawRecord::id).toList();
+    assertFinds(docs, Filter.ALL, ids);
+
+    List<VectorRecord> shown = new ArrayList<>(docs.fetch(ids));
+    for (int i = 0; i < 80; i++) {
+      Filter filter = raw.filter(shown, i % 3);
+      assertFinds(docs, filter, BruteForce.matching(shown, filter));
+    }
+
+    Map<String, ?> stored = other.dump(name);
+    docs.upsert(shown);
+    eventually(() -> assertThat(other.dump(name)).isEqualTo(stored));
+
+    // A change to one field leaves the others as they were, so undoing it restores everything.
+    docs.upsert(shown.stream().map(record -> RawData.withField(record, "added", "x")).toList());
+    assertFinds(docs, Filter.eq("added", "x"), ids);
+    docs.upsert(shown);
+    eventually(() -> assertThat(other.dump(name)).isEqualTo(stored));
+
+    for (int i = 0; i < 6 && !shown.isEmpty(); i++) {
+      Filter filter = Filter.and(raw.filter(shown, 1), raw.filter(shown, 0));
+      try {
+        docs.deleteWhere(filter);
+        shown.removeIf(record -> filter.matches(record.metadata()));
+      } catch (InvalidInputException refusal) {
+        assertThat(refusal).hasMessageContaining("matches every record");
+      }
+      assertFinds(docs, Filter.ALL, ids(shown));
+    }
   }
 
   /** The same ids in three namespaces, the default one among them, are different records. */
@@ -498,21 +616,27 @@ public abstract class VectorStoreContract {
   /** Checks that search, scan and count all see exactly these records. */
   private void assertFinds(VectorCollection docs, Filter filter, List<String> ids) {
     boolean unfiltered = filter.equals(Filter.ALL);
+    String label = isShallow(filter, 10) ? filter.toString() : "a large filter";
     Query query = Query.nearest(data.vector(), 50).where(filter);
     eventually(
         () -> {
           assertThat(matchIds(docs.search(query)))
-              .as("search %s", filter)
+              .as("search %s", label)
               .containsExactlyInAnyOrderElementsOf(ids);
           if (unfiltered || supports(Capability.FILTERED_SCAN)) {
             assertThat(ids(docs.scan(filter).toList()))
-                .as("scan %s", filter)
+                .as("scan %s", label)
                 .containsExactlyInAnyOrderElementsOf(ids);
           }
           if (unfiltered || supports(Capability.FILTERED_COUNT)) {
-            assertThat(docs.count(filter)).as("count %s", filter).isEqualTo(ids.size());
+            assertThat(docs.count(filter)).as("count %s", label).isEqualTo(ids.size());
           }
         });
+  }
+
+  private static boolean isShallow(Filter filter, int depth) {
+    return !(filter instanceof Filter.Or or)
+        || (depth > 0 && or.operands().stream().allMatch(part -> isShallow(part, depth - 1)));
   }
 
   /** Checks once where the backend promises fresh reads, and otherwise until it has caught up. */

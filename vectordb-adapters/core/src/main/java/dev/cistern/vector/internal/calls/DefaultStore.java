@@ -23,6 +23,7 @@ import dev.cistern.vector.internal.http.Failures;
 import dev.cistern.vector.internal.http.HostPool;
 import dev.cistern.vector.internal.http.Node;
 import dev.cistern.vector.internal.http.Settings;
+import dev.cistern.vector.internal.records.Findings;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendCollection;
@@ -30,9 +31,11 @@ import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class DefaultStore implements VectorStore {
   private final Client client;
   private final Backend backend;
+  private final Map<String, Sharing> sharing = new ConcurrentHashMap<>();
 
   /** Opens the pools, which connect when first used. */
   public DefaultStore(Settings settings) {
@@ -79,9 +83,10 @@ public final class DefaultStore implements VectorStore {
             throw BackendException.invalid(
                 "the dimension must be from 1 to " + most + ", but is " + dimension);
           }
-          BackendCollection created = backend.create(call, name, dimension, metric);
+          BackendCollection<?> created = backend.create(call, name, dimension, metric);
           client.noteChange();
-          return handle(name, FieldNames.DEFAULT, created);
+          Examiner examiner = new Examiner(backend.name(), FieldNames.DEFAULT);
+          return handle(name, examiner, created, examiner.ofOwn(created.traits()));
         });
   }
 
@@ -100,16 +105,17 @@ public final class DefaultStore implements VectorStore {
     return named(
         Operation.DESCRIBE_COLLECTION,
         name,
-        call ->
-            handle(
-                name,
-                fields,
-                backend.open(call, name, fields).orElseThrow(OpenCollection::notFound)));
+        call -> {
+          BackendCollection<?> opened =
+              backend.open(call, name, fields).orElseThrow(OpenCollection::notFound);
+          Examiner examiner = new Examiner(backend.name(), fields);
+          return handle(name, examiner, opened, examiner.examine(call, opened, opened.traits()));
+        });
   }
 
   /** A vector that was chosen for being the only one stays chosen when others are added. */
-  private Optional<BackendCollection> reopen(
-      Session session, String name, FieldNames fields, BackendCollection known) {
+  private Optional<BackendCollection<?>> reopen(
+      Session session, String name, FieldNames fields, BackendCollection<?> known) {
     Optional<String> chosen = known.vectorField();
     if (fields.vector().isEmpty() && chosen.isPresent()) {
       try {
@@ -123,15 +129,19 @@ public final class DefaultStore implements VectorStore {
     return backend.open(session, name, fields);
   }
 
-  private VectorCollection handle(String name, FieldNames fields, BackendCollection opened) {
-    return DefaultCollection.of(
-        client,
+  private VectorCollection handle(
+      String name, Examiner examiner, BackendCollection<?> opened, Findings findings) {
+    OpenCollection open =
         new OpenCollection(
             opened,
-            (session, known) -> reopen(session, name, fields, known),
+            findings,
+            examiner,
+            (session, known) -> reopen(session, name, examiner.names(), known),
             client.settings().refreshInterval(),
             client::hasChangedSince,
-            System::nanoTime));
+            System::nanoTime);
+    Sharing shared = sharing.computeIfAbsent(name, unused -> new Sharing());
+    return new CollectionFacade(new PlainCollection(client, open, shared, null, true));
   }
 
   @Override
@@ -181,6 +191,7 @@ public final class DefaultStore implements VectorStore {
           checkName(name);
           try {
             backend.drop(call, name);
+            sharing.remove(name);
           } catch (BackendException e) {
             if (e.kind() != BackendException.Kind.NOT_FOUND) {
               throw e;

@@ -1,9 +1,16 @@
 package dev.cistern.vector.internal.calls;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.cistern.vector.internal.http.Failures;
+import dev.cistern.vector.spi.BackendException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -36,5 +43,61 @@ final class Fanout {
             .handle((none, failure) -> outcome.get());
     var unused = result.whenComplete((value, failure) -> calls.forEach(call -> call.cancel(false)));
     return result;
+  }
+
+  /**
+   * Starts a second step with the result of a first. Each has a deadline of its own, so the second
+   * is cancelled when the whole has taken as long as one may.
+   *
+   * @param translate tells a failure that arises between the steps in the user's terms
+   */
+  static <A, R extends @Nullable Object> CompletableFuture<R> inTwoSteps(
+      CompletableFuture<A> first,
+      Function<A, CompletableFuture<R>> second,
+      Duration timeout,
+      Function<BackendException, RuntimeException> translate) {
+    CompletableFuture<R> result = new CompletableFuture<>();
+    Consumer<Throwable> fail =
+        failure -> {
+          Throwable cause =
+              failure instanceof CompletionException
+                  ? requireNonNullElse(failure.getCause(), failure)
+                  : failure;
+          result.completeExceptionally(
+              cause instanceof BackendException own ? translate.apply(own) : cause);
+        };
+    if (!first.isDone()) {
+      CompletableFuture<Boolean> timer =
+          new CompletableFuture<Boolean>()
+              .completeOnTimeout(true, timeout.toNanos(), TimeUnit.NANOSECONDS);
+      cancelWith(result, timer);
+      // Not on the JDK's one timer thread, which would then run the user's callbacks.
+      var alsoUnused =
+          timer.thenRunAsync(
+              () ->
+                  fail.accept(
+                      new BackendException(
+                          BackendException.Kind.TIMEOUT,
+                          "the call's deadline of " + timeout.toMillis() + " ms has passed")));
+    }
+    cancelWith(result, first);
+    var unused =
+        first
+            .thenCompose(value -> cancelWith(result, second.apply(value)))
+            .whenComplete(
+                (value, failure) -> {
+                  if (failure == null) {
+                    result.complete(value);
+                  } else {
+                    fail.accept(failure);
+                  }
+                });
+    return result;
+  }
+
+  private static <T extends @Nullable Object> CompletableFuture<T> cancelWith(
+      CompletableFuture<?> whole, CompletableFuture<T> step) {
+    var unused = whole.whenComplete((value, failure) -> step.cancel(false));
+    return step;
   }
 }

@@ -1,6 +1,8 @@
 package dev.cistern.vector.internal.calls;
 
+import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.internal.http.Deadline;
+import dev.cistern.vector.internal.records.Findings;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
@@ -31,6 +33,7 @@ final class OpenCollection {
   /** How long a call waits for a description that has merely aged. */
   static final Duration PATIENCE = Duration.ofSeconds(2);
 
+  private static final int MOST_REPEATS = 4;
   private static final Set<Kind> SIGNS_OF_CHANGE =
       EnumSet.of(Kind.REJECTED, Kind.NOT_FOUND, Kind.BAD_RESPONSE);
   private static final Set<Kind> OUTAGES =
@@ -41,9 +44,14 @@ final class OpenCollection {
    *
    * @param askedAt when the request for it began
    */
-  record Snapshot(BackendCollection collection, Traits traits, long askedAt) {}
+  record Snapshot(BackendCollection<?> collection, Traits traits, Findings findings, long askedAt) {
+    CollectionInfo info() {
+      return findings.complete(collection.info());
+    }
+  }
 
-  private final BiFunction<Session, BackendCollection, Optional<BackendCollection>> opener;
+  private final BiFunction<Session, BackendCollection<?>, Optional<BackendCollection<?>>> opener;
+  private final Examiner examiner;
   private final long intervalNanos;
   private final LongPredicate changedSince;
   private final LongSupplier nanoTime;
@@ -60,17 +68,20 @@ final class OpenCollection {
    * @param changedSince whether the store may itself have changed it since a time
    */
   OpenCollection(
-      BackendCollection opened,
-      BiFunction<Session, BackendCollection, Optional<BackendCollection>> opener,
+      BackendCollection<?> opened,
+      Findings findings,
+      Examiner examiner,
+      BiFunction<Session, BackendCollection<?>, Optional<BackendCollection<?>>> opener,
       Duration interval,
       LongPredicate changedSince,
       LongSupplier nanoTime) {
     this.opener = opener;
+    this.examiner = examiner;
     this.intervalNanos = interval.toNanos();
     this.changedSince = changedSince;
     this.nanoTime = nanoTime;
     this.triedAt = nanoTime.getAsLong();
-    this.latest = new Snapshot(opened, opened.traits(), triedAt);
+    this.latest = new Snapshot(opened, opened.traits(), findings, triedAt);
   }
 
   /** Returns whether opening failed because the collection cannot be used as it was asked for. */
@@ -94,7 +105,7 @@ final class OpenCollection {
    * @param sessions gives a session with the deadline that it is asked for
    */
   Snapshot recent(Function<Duration, Session> sessions) {
-    if (overdueNanos() < 0 || !latest.traits().rereads()) {
+    if (overdueNanos() < 0 || (!latest.traits().rereads() && latest.findings().isSettled())) {
       return latest;
     }
     Session session = sessions.apply(PATIENCE);
@@ -117,30 +128,49 @@ final class OpenCollection {
 
   /** Returns a snapshot taken now. */
   Snapshot reread(Session session) {
-    long askedAt = nanoTime.getAsLong();
-    BackendCollection opened =
-        opener.apply(session, latest.collection()).orElseThrow(OpenCollection::notFound);
-    return publish(new Snapshot(opened, opened.traits(), askedAt));
+    return read(session, false);
   }
 
-  /** Runs work, and once more if it failed because the collection is not what it was. */
-  <T extends @Nullable Object> T run(Session session, Snapshot known, Function<Snapshot, T> work) {
-    try {
-      return work.apply(known);
-    } catch (BackendException failure) {
-      if (!SIGNS_OF_CHANGE.contains(failure.kind())) {
-        throw failure;
-      }
-      Snapshot now;
+  /** Like {@link #reread}, but looks at the records again even if nothing says that they differ. */
+  Snapshot reexamine(Session session) {
+    return read(session, true);
+  }
+
+  private Snapshot read(Session session, boolean examine) {
+    long askedAt = nanoTime.getAsLong();
+    Snapshot known = latest;
+    BackendCollection<?> opened =
+        opener.apply(session, known.collection()).orElseThrow(OpenCollection::notFound);
+    Traits traits = opened.traits();
+    // The layout must not change under the user for the sake of which records a sample meets.
+    boolean same =
+        known.findings().isSettled()
+            && opened.identity().equals(known.collection().identity())
+            && !(examine && opened.info().dimension().isEmpty());
+    Findings findings = same ? known.findings() : examiner.examine(session, opened, traits);
+    return publish(new Snapshot(opened, traits, findings, askedAt));
+  }
+
+  /** Runs work, and again for as long as it fails because the collection is not what it was. */
+  <T extends @Nullable Object> T run(Session session, Snapshot first, Function<Snapshot, T> work) {
+    Snapshot known = first;
+    for (int repeats = 0; ; repeats++) {
       try {
-        now = reread(session);
-      } catch (BackendException second) {
-        throw isUnusable(second) ? second : failure;
+        return work.apply(known);
+      } catch (BackendException failure) {
+        if (!SIGNS_OF_CHANGE.contains(failure.kind()) || repeats == MOST_REPEATS) {
+          throw failure;
+        }
+        Object description = known.collection().description();
+        try {
+          known = reread(session);
+        } catch (BackendException second) {
+          throw isUnusable(second) ? second : failure;
+        }
+        if (known.collection().description().equals(description)) {
+          throw failure;
+        }
       }
-      if (now.collection().description().equals(known.collection().description())) {
-        throw failure;
-      }
-      return work.apply(now);
     }
   }
 

@@ -2,103 +2,244 @@ package dev.cistern.vector.internal.calls;
 
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Match;
+import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.internal.records.Mapping;
+import dev.cistern.vector.internal.records.Pushdown;
+import dev.cistern.vector.internal.records.Pushdown.Purpose;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Lists;
+import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Search;
+import dev.cistern.vector.spi.Selection;
+import dev.cistern.vector.spi.Session;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 
-/** Runs the searches of one view of a collection. */
-final class Searches {
-  private static final Comparator<Match> CLOSEST_FIRST =
-      Comparator.comparingDouble(Match::score).reversed();
+/**
+ * Runs the searches of one call. Where the server cannot decide a filter, its results are tested,
+ * and more are asked for until enough match.
+ *
+ * @param <W> the backend's form of a filter
+ */
+final class Searches<W> {
+  private static final int WIDENING = 10;
+  private static final int BYTES_PER_MATCH = 256;
 
-  // Most collections use no namespaces, and a filter makes a search slower. So the default
-  // namespace searches without its filter until a row of another turns up, and then repeats that
-  // search with it: where no such row is among the closest, the filter would change nothing.
-  private volatile boolean sawOtherNamespace;
+  /** One query on its way, with its place among the call's. */
+  private record Planned<W>(int place, Search<W> search, Selected<W> selected) {}
 
-  static List<Match> closest(Stream<Match> matches, int limit) {
-    return matches.sorted(CLOSEST_FIRST).limit(limit).toList();
+  /** What the vectors of one request have in common, where a server demands that. */
+  private record Shape(Filter filter, int limit, boolean withVectors) {}
+
+  private final Session session;
+  private final View<W> view;
+  private final Mapping mapping;
+  private final Pushdown<W> pushdown;
+
+  Searches(Session session, View<W> view) {
+    this.session = session;
+    this.view = view;
+    this.mapping = view.mapping();
+    this.pushdown = view.pushdown(session, Purpose.SEARCH);
   }
 
-  List<Match> search(Call call, View view, Query query) {
-    Search search = view.mapping().search(query);
-    return matches(
-        view.mapping(),
-        query,
-        isEmpty(search) ? List.of() : send(call, view, List.of(search)).get(0));
+  static List<Match> closest(List<Match> matches, int limit) {
+    return first(matches, limit, Match::score);
   }
 
-  List<List<Match>> searchAll(Call call, View view, List<Query> queries) {
-    Mapping mapping = view.mapping();
-    List<Search> searches = queries.stream().map(mapping::search).toList();
-    List<List<Search>> requests =
-        Chunks.of(
-            searches.stream().filter(search -> !isEmpty(search)).toList(),
-            mapping.traits().maxSearches(),
-            Chunks.COMFORTABLE_BYTES,
-            search ->
-                Chunks.vectorBytes(search.vector().length)
-                        * (search.withVectors() ? search.limit() : 1)
-                    + 256L * search.limit());
-    Iterator<List<Row>> rows =
-        call.inParallel(requests, request -> send(call, view, request)).stream()
-            .flatMap(List::stream)
-            .iterator();
-    List<List<Match>> results = new ArrayList<>();
+  /** Takes each query's filter in normal form. */
+  List<List<Match>> run(List<Query> queries, List<Filter> filters) {
+    boolean inNamespace = !mapping.isEmulatedDefault() || view.sharing().sawOtherNamespace;
+    List<Planned<W>> plans = new ArrayList<>(queries.size());
+    List<List<Match>> results = new ArrayList<>(queries.size());
     for (int i = 0; i < queries.size(); i++) {
-      results.add(
-          matches(mapping, queries.get(i), isEmpty(searches.get(i)) ? List.of() : rows.next()));
+      results.add(List.of());
+      Planned<W> plan = plan(i, queries.get(i), filters.get(i), inNamespace);
+      if (!pushdown.isNothing(plan.search().where())) {
+        plans.add(plan);
+      }
+    }
+    List<Map.Entry<Planned<W>, List<Row>>> answers =
+        Sizes.sendShrinking(session, requests(plans), this::send);
+    for (Map.Entry<Planned<W>, List<Row>> answer : answers) {
+      Planned<W> plan = answer.getKey();
+      Query query = queries.get(plan.place());
+      if (!inNamespace && !allOwn(answer.getValue())) {
+        view.sharing().sawOtherNamespace = true;
+        return run(queries, filters);
+      }
+      results.set(plan.place(), matches(query, finish(plan, answer.getValue(), query.minScore())));
     }
     return Collections.unmodifiableList(results);
   }
 
-  private List<List<Row>> send(Call call, View view, List<Search> searches) {
-    Mapping mapping = view.mapping();
-    if (mapping.isEmulatedDefault() && !sawOtherNamespace) {
-      List<List<Row>> results = sendAsTheyAre(call, view, searches);
-      if (results.stream().flatMap(List::stream).allMatch(mapping::owns)) {
-        return results;
-      }
-      sawOtherNamespace = true;
-    }
-    return sendAsTheyAre(
-        call, view, searches.stream().map(search -> scoped(mapping, search)).toList());
+  private Planned<W> plan(int place, Query query, Filter filter, boolean inNamespace) {
+    Selection<W> selection = pushdown.select(filter, inNamespace);
+    return new Planned<>(
+        place,
+        new Search<>(query.vector(), query.limit(), selection.possible(), query.includesVectors()),
+        new Selected<>(session, view, filter, pushdown, selection));
   }
 
-  private static List<List<Row>> sendAsTheyAre(Call call, View view, List<Search> searches) {
-    if (searches.size() == 1) {
-      return List.of(view.collection().search(call, view.scope(), searches.get(0)));
+  private List<List<Planned<W>>> requests(List<Planned<W>> plans) {
+    if (plans.size() == 1) {
+      return List.of(plans);
     }
-    List<List<Row>> results = view.collection().searchAll(call, view.scope(), searches);
-    if (results.size() != searches.size()) {
+    Map<Object, List<Planned<W>>> alike = new LinkedHashMap<>();
+    for (Planned<W> plan : plans) {
+      Search<W> search = plan.search();
+      Object key =
+          mapping.traits().searchesShareSettings()
+              ? new Shape(plan.selected().filter(), search.limit(), search.withVectors())
+              : this;
+      alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(plan);
+    }
+    List<List<Planned<W>>> requests = new ArrayList<>();
+    for (List<Planned<W>> group : alike.values()) {
+      requests.addAll(
+          Lists.split(
+              group, mapping.traits().maxSearches(), Sizes.COMFORTABLE_BYTES, Searches::bytes));
+    }
+    return requests;
+  }
+
+  private static long bytes(Planned<?> plan) {
+    Search<?> search = plan.search();
+    return Sizes.vectorBytes(search.vector().length) * (search.withVectors() ? search.limit() : 1)
+        + (long) BYTES_PER_MATCH * search.limit();
+  }
+
+  private List<Map.Entry<Planned<W>, List<Row>>> send(List<Planned<W>> plans) {
+    List<Search<W>> searches = new ArrayList<>(plans.size());
+    plans.forEach(plan -> searches.add(plan.search()));
+    List<List<Row>> rows = view.collection().search(session, view.scope(), searches);
+    if (rows.size() != plans.size()) {
       throw BackendException.badResponse(
-          searches.size() + " searches got " + results.size() + " results");
+          plans.size() + " searches got " + rows.size() + " results");
     }
-    return results;
+    List<Map.Entry<Planned<W>, List<Row>>> answers = new ArrayList<>(plans.size());
+    for (int i = 0; i < plans.size(); i++) {
+      answers.add(Map.entry(plans.get(i), rows.get(i)));
+    }
+    return answers;
   }
 
-  private static Search scoped(Mapping mapping, Search search) {
-    Filter filter = mapping.scoped(search.filter());
-    return new Search(search.vector(), search.limit(), filter, search.withVectors());
+  /** Returns rows among which are the closest that match. */
+  private List<Row> finish(Planned<W> plan, List<Row> firstRows, double minScore) {
+    if (plan.selected().selection().isExact()) {
+      return firstRows;
+    }
+    Search<W> search = plan.search();
+    int most = mapping.traits().maxCandidates();
+    List<Row> rows = firstRows;
+    for (int asked = search.limit(); ; ) {
+      List<Row> matching = plan.selected().matching(rows);
+      if (matching.size() >= search.limit()
+          || rows.size() < asked
+          || rows.stream().anyMatch(row -> row.score() < minScore)) {
+        return asked == search.limit() ? matching : withVectorsIfWanted(search, matching);
+      }
+      if (asked >= most) {
+        return scoreEveryDoubtfulMatch(plan);
+      }
+      asked = (int) Math.min((long) asked * WIDENING, most);
+      try {
+        rows = sendOne(new Search<>(search.vector(), asked, search.where(), false));
+      } catch (BackendException e) {
+        if (e.kind() != BackendException.Kind.TOO_LARGE) {
+          throw e;
+        }
+        return scoreEveryDoubtfulMatch(plan);
+      }
+    }
   }
 
-  private static List<Match> matches(Mapping mapping, Query query, List<Row> rows) {
-    return closest(
-        rows.stream()
-            .filter(row -> row.score() >= query.minScore() && mapping.owns(row))
-            .map(row -> mapping.match(row, query.includesVectors())),
-        query.limit());
+  /** The last resort, for a filter that too few of the closest candidates match. */
+  private List<Row> scoreEveryDoubtfulMatch(Planned<W> plan) {
+    Search<W> search = plan.search();
+    Selected<W> selected = view.select(session, plan.selected().filter(), Purpose.SEARCH);
+    Selection<W> selection = selected.selection();
+    Map<String, Row> best = new LinkedHashMap<>();
+    Consumer<List<Row>> consider =
+        rows -> {
+          rows.forEach(row -> best.put(row.id(), row));
+          List<Row> kept = first(new ArrayList<>(best.values()), search.limit(), Row::score);
+          best.clear();
+          kept.forEach(row -> best.put(row.id(), row));
+        };
+    if (pushdown.separates(selection)) {
+      consider.accept(
+          sendOne(
+              new Search<>(
+                  search.vector(), search.limit(), selection.sure(), search.withVectors())));
+    }
+    Metric metric = mapping.info().metric();
+    selected.forEachPage(
+        pushdown.doubtful(selection),
+        Parts.FIELDS,
+        rows ->
+            consider.accept(
+                selected.matching(whole(selected.matching(rows))).stream()
+                    .filter(row -> row.vector() != null)
+                    .map(row -> row.scoredAgainst(search.vector(), metric))
+                    .toList()));
+    return List.copyOf(best.values());
   }
 
-  private static boolean isEmpty(Search search) {
-    return search.filter().equals(Filter.NONE);
+  /** Candidates come without vectors, which could fill the heap for the sake of a few. */
+  private List<Row> withVectorsIfWanted(Search<W> search, List<Row> matching) {
+    if (!search.withVectors()) {
+      return matching;
+    }
+    List<Row> wanted = first(new ArrayList<>(matching), search.limit(), Row::score);
+    Map<String, Double> scores =
+        wanted.stream().collect(Collectors.toMap(Row::id, Row::score, (a, b) -> a));
+    return whole(wanted).stream()
+        .map(row -> row.withScore(scores.getOrDefault(row.id(), 0.0)))
+        .toList();
+  }
+
+  private List<Row> whole(List<Row> rows) {
+    List<String> ids = rows.stream().map(Row::id).distinct().toList();
+    Map<String, Row> found = view.rows(session, ids, Parts.WHOLE);
+    return ids.stream().map(found::get).filter(Objects::nonNull).toList();
+  }
+
+  private List<Row> sendOne(Search<W> search) {
+    return view.collection().search(session, view.scope(), List.of(search)).get(0);
+  }
+
+  private boolean allOwn(List<Row> rows) {
+    for (Row row : rows) {
+      if (!mapping.owns(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private List<Match> matches(Query query, List<Row> rows) {
+    List<Match> matches = new ArrayList<>(rows.size());
+    for (Row row : rows) {
+      if (row.score() >= query.minScore() && mapping.owns(row)) {
+        matches.add(mapping.match(row, query.includesVectors()));
+      }
+    }
+    return closest(matches, query.limit());
+  }
+
+  /** Sorts a list that the caller gives up, and returns the items with the highest scores. */
+  private static <T> List<T> first(List<T> items, int limit, ToDoubleFunction<T> score) {
+    items.sort((a, b) -> Double.compare(score.applyAsDouble(b), score.applyAsDouble(a)));
+    return List.copyOf(items.size() > limit ? items.subList(0, limit) : items);
   }
 }

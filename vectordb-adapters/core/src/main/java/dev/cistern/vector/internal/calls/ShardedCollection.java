@@ -4,6 +4,7 @@ import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.LoadProgress;
 import dev.cistern.vector.Match;
+import dev.cistern.vector.Operation;
 import dev.cistern.vector.PartialWriteException;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.RawRequest;
@@ -14,8 +15,10 @@ import dev.cistern.vector.VectorStoreException;
 import dev.cistern.vector.Visibility;
 import dev.cistern.vector.internal.http.Failures;
 import dev.cistern.vector.internal.values.Values;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -29,27 +32,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import okio.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /** A collection whose records are spread over several stores by their ids. */
-final class ShardedCollection implements VectorCollection {
+final class ShardedCollection implements CollectionJobs {
   private final String backend;
   private final List<VectorCollection> shards;
+  private final ShardOrder order;
 
-  ShardedCollection(String backend, List<VectorCollection> shards) {
+  ShardedCollection(String backend, List<VectorCollection> shards, ShardOrder order) {
     this.backend = backend;
     this.shards = shards;
-  }
-
-  /**
-   * Returns the index of an id's shard: the first eight bytes of its SHA-256, unsigned, modulo the
-   * number of shards. This is a stored format.
-   */
-  static int shardOf(String id, int shards) {
-    return (int)
-        Long.remainderUnsigned(ByteString.encodeUtf8(id).sha256().asByteBuffer().getLong(), shards);
+    this.order = order;
   }
 
   @Override
@@ -63,41 +62,49 @@ final class ShardedCollection implements VectorCollection {
   }
 
   @Override
-  public VectorCollection namespace(String name) {
-    return new ShardedCollection(
-        backend, shards.stream().map(shard -> shard.namespace(name)).toList());
+  public CollectionJobs inNamespace(String name) {
+    return withEach(shard -> shard.namespace(name));
   }
 
   @Override
-  public VectorCollection withVisibility(Visibility visibility) {
-    return new ShardedCollection(
-        backend, shards.stream().map(shard -> shard.withVisibility(visibility)).toList());
+  public CollectionJobs withVisibility(Visibility visibility) {
+    return withEach(shard -> shard.withVisibility(visibility));
   }
 
   @Override
-  public void upsert(Collection<VectorRecord> records) {
-    Failures.await(upsertAsync(records));
+  public Duration timeout() {
+    return shards.stream()
+        .flatMap(shard -> CollectionFacade.jobsOf(shard).stream())
+        .map(CollectionJobs::timeout)
+        .max(Comparator.naturalOrder())
+        .orElse(Duration.ofDays(1));
+  }
+
+  @Override
+  public void check(List<VectorRecord> records) {
+    List<List<VectorRecord>> parts = split(records, VectorRecord::id);
+    for (int i = 0; i < shards.size(); i++) {
+      List<VectorRecord> part = parts.get(i);
+      CollectionFacade.jobsOf(shards.get(i)).ifPresent(jobs -> jobs.check(part));
+    }
   }
 
   @Override
   @SuppressWarnings("NullAway") // null is the only Void
-  public CompletableFuture<Void> upsertAsync(Collection<VectorRecord> records) {
-    List<List<VectorRecord>> parts = split(records, VectorRecord::id);
-    try {
-      for (int i = 0; i < shards.size(); i++) {
-        if (shards.get(i) instanceof DefaultCollection shard) {
-          shard.check(parts.get(i)); // so that one shard does not write while another refuses
-        }
-      }
-    } catch (VectorStoreException e) {
-      return CompletableFuture.failedFuture(e);
-    }
-    List<CompletableFuture<Void>> calls = onParts(parts, VectorCollection::upsertAsync).toList();
-    return Fanout.settled(
-        calls,
+  public Job<Void> upsert(List<VectorRecord> records) {
+    return byId(
+        Operation.UPSERT,
         () -> {
-          reportFailures(parts.stream().filter(part -> !part.isEmpty()).toList(), calls);
-          return null;
+          check(records); // so that one shard does not write while another refuses
+          List<List<VectorRecord>> parts = split(records, VectorRecord::id);
+          List<CompletableFuture<Void>> calls =
+              onParts(parts, VectorCollection::upsertAsync).toList();
+          return Fanout.settled(
+              calls,
+              () -> {
+                reportFailures(parts.stream().filter(part -> !part.isEmpty()).toList(), calls);
+                return null;
+              });
         });
   }
 
@@ -121,49 +128,36 @@ final class ShardedCollection implements VectorCollection {
     if (cause != null) {
       throw written.isEmpty() && !(cause instanceof PartialWriteException)
           ? cause
-          : Failures.partialWrite(backend, name(), written, failures, cause);
+          : Failures.partialWrite(backend, info().name(), written, failures, cause);
     }
   }
 
   @Override
   public long load(Iterator<VectorRecord> records, Consumer<LoadProgress> progress) {
-    return new BulkLoad(this::upsertAsync, progress).run(records, () -> {});
+    return new BulkLoad(chunk -> upsert(chunk).start(), progress).run(records, () -> {});
   }
 
   @Override
-  public List<VectorRecord> fetch(Collection<String> ids) {
-    return Failures.await(fetchAsync(ids));
-  }
-
-  @Override
-  public CompletableFuture<List<VectorRecord>> fetchAsync(Collection<String> ids) {
-    List<String> wanted;
-    try {
-      wanted = checked(ids);
-    } catch (VectorStoreException e) {
-      return CompletableFuture.failedFuture(e);
-    }
-    return Fanout.all(
-        onParts(split(wanted, id -> id), VectorCollection::fetchAsync),
-        parts -> {
-          Map<String, VectorRecord> found = new HashMap<>();
-          parts.forEach(part -> part.forEach(record -> found.put(record.id(), record)));
-          return wanted.stream().map(found::get).filter(Objects::nonNull).toList();
+  public Job<List<VectorRecord>> fetch(List<String> ids) {
+    return byId(
+        Operation.FETCH,
+        () -> {
+          List<String> wanted = checked(ids);
+          return Fanout.all(
+              onParts(split(wanted, id -> id), VectorCollection::fetchAsync),
+              parts -> {
+                Map<String, VectorRecord> found = new HashMap<>();
+                parts.forEach(part -> part.forEach(record -> found.put(record.id(), record)));
+                return wanted.stream().map(found::get).filter(Objects::nonNull).toList();
+              });
         });
   }
 
   @Override
-  public void delete(Collection<String> ids) {
-    Failures.await(deleteAsync(ids));
-  }
-
-  @Override
-  public CompletableFuture<Void> deleteAsync(Collection<String> ids) {
-    try {
-      return Fanout.done(onParts(split(checked(ids), id -> id), VectorCollection::deleteAsync));
-    } catch (VectorStoreException e) {
-      return CompletableFuture.failedFuture(e);
-    }
+  public Job<Void> delete(List<String> ids) {
+    return byId(
+        Operation.DELETE,
+        () -> Fanout.done(onParts(split(checked(ids), id -> id), VectorCollection::deleteAsync)));
   }
 
   /** Checks all the ids first, so that one shard does not act while another refuses. */
@@ -171,68 +165,69 @@ final class ShardedCollection implements VectorCollection {
     return ids.stream().map(Values::id).distinct().toList();
   }
 
+  /** A field may be on one shard alone, so they are all surveyed before any deletes. */
   @Override
-  public void deleteWhere(Filter filter) {
-    Failures.await(deleteWhereAsync(filter));
+  public Job<Void> deleteWhere(Filter filter) {
+    return inTwoSteps(
+        Operation.DELETE_WHERE,
+        survey(filter),
+        survey -> {
+          Survey.refuseEverything(filter);
+          survey.refuseMistake();
+          return deleteMatching(filter).start();
+        });
   }
 
   @Override
-  public CompletableFuture<Void> deleteWhereAsync(Filter filter) {
-    return Fanout.done(shards.stream().map(shard -> shard.deleteWhereAsync(filter)));
+  public Job<Survey> survey(Filter filter) {
+    return onAll(
+        shard ->
+            CollectionFacade.jobsOf(shard)
+                .map(jobs -> jobs.survey(filter).start())
+                .orElseGet(() -> CompletableFuture.completedFuture(Survey.UNKNOWN)),
+        surveys -> surveys.stream().reduce(Survey.EMPTY, Survey::and));
   }
 
   @Override
-  public void deleteAll() {
-    Failures.await(deleteAllAsync());
+  public Job<Void> deleteMatching(Filter filter) {
+    return () -> Fanout.done(shards.stream().map(shard -> deleteMatching(shard, filter)));
+  }
+
+  private static CompletableFuture<Void> deleteMatching(VectorCollection shard, Filter filter) {
+    if (filter.equals(Filter.ALL)) {
+      return shard.deleteAllAsync();
+    }
+    return CollectionFacade.jobsOf(shard)
+        .map(jobs -> jobs.deleteMatching(filter).start())
+        .orElseGet(() -> shard.deleteWhereAsync(filter));
   }
 
   @Override
-  public CompletableFuture<Void> deleteAllAsync() {
-    return Fanout.done(shards.stream().map(VectorCollection::deleteAllAsync));
-  }
-
-  @Override
-  public long count(Filter filter) {
-    return Failures.await(countAsync(filter));
-  }
-
-  @Override
-  public CompletableFuture<Long> countAsync(Filter filter) {
-    return Fanout.all(
-        shards.stream().map(shard -> shard.countAsync(filter)),
+  public Job<Long> count(Filter filter) {
+    return onAll(
+        shard -> shard.countAsync(filter),
         counts -> counts.stream().mapToLong(Long::longValue).sum());
   }
 
   @Override
-  public List<Match> search(Query query) {
-    return Failures.await(searchAsync(query));
+  public Job<List<Match>> search(Query query) {
+    return onAll(shard -> shard.searchAsync(query), parts -> merged(parts.stream(), query));
   }
 
   @Override
-  public List<List<Match>> search(List<Query> queries) {
-    return Failures.await(searchAsync(queries));
-  }
-
-  @Override
-  public CompletableFuture<List<Match>> searchAsync(Query query) {
-    return Fanout.all(
-        shards.stream().map(shard -> shard.searchAsync(query)),
-        parts -> Searches.closest(parts.stream().flatMap(List::stream), query.limit()));
-  }
-
-  @Override
-  public CompletableFuture<List<List<Match>>> searchAsync(List<Query> queries) {
-    List<Query> copy = List.copyOf(queries);
-    return Fanout.all(
-        shards.stream().map(shard -> shard.searchAsync(copy)),
+  public Job<List<List<Match>>> search(List<Query> queries) {
+    return onAll(
+        shard -> shard.searchAsync(queries),
         parts ->
-            IntStream.range(0, copy.size())
-                .mapToObj(
-                    i ->
-                        Searches.closest(
-                            parts.stream().flatMap(part -> part.get(i).stream()),
-                            copy.get(i).limit()))
+            IntStream.range(0, queries.size())
+                .mapToObj(i -> merged(parts.stream().map(part -> part.get(i)), queries.get(i)))
                 .toList());
+  }
+
+  private static List<Match> merged(Stream<List<Match>> parts, Query query) {
+    return Searches.closest(
+        parts.flatMap(List::stream).collect(Collectors.toCollection(ArrayList::new)),
+        query.limit());
   }
 
   @Override
@@ -244,14 +239,44 @@ final class ShardedCollection implements VectorCollection {
   }
 
   @Override
+  public Job<List<String>> someIds() {
+    return onAll(ShardOrder::someIds, parts -> parts.stream().flatMap(List::stream).toList());
+  }
+
+  @Override
   public RawResponse request(RawRequest request) {
     throw ShardedStore.noRawRequests();
+  }
+
+  private CollectionJobs withEach(UnaryOperator<VectorCollection> change) {
+    return new ShardedCollection(backend, shards.stream().map(change).toList(), order);
+  }
+
+  /** Returns a call that relies on each id's shard, and so on the shards' order. */
+  private <T extends @Nullable Object> Job<T> byId(
+      Operation operation, Supplier<CompletableFuture<T>> call) {
+    return inTwoSteps(operation, () -> order.check(shards), checked -> call.get());
+  }
+
+  private <A, T extends @Nullable Object> Job<T> inTwoSteps(
+      Operation operation, Job<A> first, Function<A, CompletableFuture<T>> second) {
+    return () ->
+        Fanout.inTwoSteps(
+            first.start(),
+            second,
+            timeout(),
+            failure -> Failures.translate(backend, operation, info().name(), failure));
+  }
+
+  private <T, R> Job<R> onAll(
+      Function<VectorCollection, CompletableFuture<T>> call, Function<List<T>, R> combine) {
+    return () -> Fanout.all(shards.stream().map(call), combine);
   }
 
   /** Returns each shard's items, keeping their order. */
   private <T> List<List<T>> split(Collection<T> items, Function<T, String> id) {
     List<List<T>> parts = shards.stream().<List<T>>map(shard -> new ArrayList<>()).toList();
-    items.forEach(item -> parts.get(shardOf(id.apply(item), shards.size())).add(item));
+    items.forEach(item -> parts.get(ShardOrder.shardOf(id.apply(item), shards.size())).add(item));
     return parts;
   }
 

@@ -177,6 +177,6 @@ public final class ShardedStore implements VectorStore {
       throw new UnsupportedFeatureException(
           "The shards' metrics or dimensions differ: " + infos, null, null);
     }
-    return new ShardedCollection(backend(), parts);
+    return new CollectionFacade(new ShardedCollection(backend(), parts, new ShardOrder()));
   }
 }

@@ -1,27 +1,32 @@
 package dev.cistern.vector.internal.calls;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cistern.vector.Operation;
 import dev.cistern.vector.PartialWriteException;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.internal.http.Failures;
-import dev.cistern.vector.internal.records.Mapping;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Batch;
 import dev.cistern.vector.spi.JsonOut;
+import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import okio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,33 +38,30 @@ final class Upsert {
   private static final int WRAPPING_BYTES = 4096;
 
   private final String backend;
-  private final BackendCollection collection;
+  private final View<?> view;
+  private final BackendCollection<?> collection;
   private final Traits traits;
   private final Scope scope;
-  private final List<StoredRecord> records;
+  private final Map<String, VectorRecord> byStoredId = new LinkedHashMap<>();
   private final Set<String> written = ConcurrentHashMap.newKeySet();
   private final Map<String, String> refused = new ConcurrentHashMap<>();
   private final Buffer buffer = new Buffer();
   private final JsonOut out = new JsonOut(buffer);
+  private List<StoredRecord> records = List.of();
   private volatile boolean stopped;
   private long estimatedBytes;
   private int next;
   private byte @Nullable [] nextEncoded;
 
-  Upsert(
-      String backend,
-      BackendCollection collection,
-      Mapping mapping,
-      Scope scope,
-      List<VectorRecord> input) {
+  Upsert(String backend, View<?> view, List<VectorRecord> input) {
     this.backend = backend;
-    this.collection = collection;
-    this.traits = mapping.traits();
-    this.scope = scope;
-    Map<String, StoredRecord> byId = new LinkedHashMap<>();
+    this.view = view;
+    this.collection = view.collection();
+    this.traits = view.mapping().traits();
+    this.scope = view.scope();
     for (VectorRecord record : input) {
       if (record.dimension() != input.get(0).dimension()
-          && collection.info().dimension().isEmpty()) {
+          && view.mapping().info().dimension().isEmpty()) {
         throw BackendException.invalid(
             String.format(
                 Locale.ROOT,
@@ -69,17 +71,33 @@ final class Upsert {
                 Values.quote(input.get(0).id()),
                 input.get(0).dimension()));
       }
-      byId.put(record.id(), mapping.store(record));
+      byStoredId.put(view.mapping().storedIdOf(record), record);
     }
-    this.records = List.copyOf(byId.values());
   }
 
-  void run(Call call) {
-    if (records.isEmpty()) {
-      return;
+  /** Returns false, with nothing written, if the collection has to be opened again first. */
+  boolean run(Call call) {
+    if (!view.readsBeforeWriting()) {
+      return write(call, Map.of());
     }
+    List<String> ids = List.copyOf(byStoredId.keySet());
+    Set<?> keys =
+        scope.namespace() == null
+            ? byStoredId.keySet()
+            : ids.stream()
+                .map(id -> Arrays.asList(scope.namespace(), id))
+                .collect(Collectors.toSet());
+    return view.sharing()
+        .inTurn(call, keys, () -> write(call, view.rows(call, ids, Parts.REPLACED)));
+  }
+
+  private boolean write(Call call, Map<String, Row> old) {
+    records = new ArrayList<>(byStoredId.size());
+    byStoredId.forEach((id, record) -> records.add(view.mapping().store(record, id, old.get(id))));
     records.forEach(this::checkSize);
-    collection.prepare(call, scope, records);
+    if (collection.prepare(call, scope, records)) {
+      return false;
+    }
     long batches =
         Math.max(
             (records.size() - 1) / traits.maxBatchRecords(),
@@ -96,6 +114,8 @@ final class Upsert {
     if (!refused.isEmpty()) {
       throw partial("", null);
     }
+    view.mapping().findings().settle();
+    return true;
   }
 
   /** Encodes ahead of time only those records that could be too large. */
@@ -108,7 +128,7 @@ final class Upsert {
       if (size > traits.maxRecordBytes()) {
         throw BackendException.invalid(
             "record "
-                + Values.quote(userId(record))
+                + record.label()
                 + " takes "
                 + size
                 + " bytes, above the limit of "
@@ -199,7 +219,7 @@ final class Upsert {
     return new Batch(batch.records().subList(from, to), batch.encoded().subList(from, to));
   }
 
-  private static String userId(StoredRecord record) {
-    return Mapping.id(record.id(), record.fields());
+  private String userId(StoredRecord record) {
+    return requireNonNull(byStoredId.get(record.id())).id();
   }
 }

@@ -1,4 +1,4 @@
-package dev.cistern.vector.internal.records;
+package dev.cistern.vector.internal.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

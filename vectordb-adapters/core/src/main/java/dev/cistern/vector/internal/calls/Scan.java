@@ -1,0 +1,54 @@
+package dev.cistern.vector.internal.calls;
+
+import dev.cistern.vector.Filter;
+import dev.cistern.vector.VectorRecord;
+import dev.cistern.vector.internal.records.Pushdown;
+import dev.cistern.vector.internal.records.Pushdown.Purpose;
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.Session;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A user's scan between two of its pages, each of which is a call of its own. */
+final class Scan {
+  private final Filter filter;
+  private final Cursor cursor = new Cursor(Parts.WHOLE);
+
+  private @Nullable Object identity;
+  private boolean selectsNothing;
+
+  /** Takes a filter in normal form. */
+  Scan(Filter filter) {
+    this.filter = filter;
+    this.selectsNothing = filter.equals(Filter.NONE);
+  }
+
+  boolean hasBegun() {
+    return identity != null;
+  }
+
+  boolean hasEnded() {
+    return selectsNothing || cursor.hasEnded();
+  }
+
+  <W> List<VectorRecord> nextPage(Session session, View<W> view) {
+    if (identity != null && !identity.equals(view.collection().identity())) {
+      throw new BackendException(
+          BackendException.Kind.NOT_FOUND, "another collection has taken its name during the scan");
+    }
+    Pushdown<W> pushdown = view.pushdown(session, Purpose.READ);
+    W where = pushdown.select(filter, true).possible();
+    if (pushdown.isNothing(where)) {
+      selectsNothing = true;
+      return List.of();
+    }
+    List<Row> rows = cursor.nextPage(session, view, where);
+    identity = view.collection().identity();
+    // Even under an exact clause, a record may have changed since it was listed.
+    return view.records(rows.stream().filter(view.mapping()::owns)).stream()
+        .filter(record -> filter.matches(record.metadata()))
+        .toList();
+  }
+}

@@ -1,0 +1,112 @@
+package dev.cistern.vector.internal.calls;
+
+import dev.cistern.vector.Filter;
+import dev.cistern.vector.internal.records.Mapping;
+import dev.cistern.vector.internal.records.Pushdown;
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.Scope;
+import dev.cistern.vector.spi.Selection;
+import dev.cistern.vector.spi.Session;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * The records of a namespace that match one filter. Where the server can decide, each operation is
+ * a single request. Otherwise the server deals with the records that it is sure of, and the
+ * doubtful ones are read and tested here, on just what a fetch would show of them.
+ *
+ * @param filter in normal form
+ * @param <W> the backend's form of a filter
+ */
+record Selected<W>(
+    Session session, View<W> view, Filter filter, Pushdown<W> pushdown, Selection<W> selection) {
+
+  long count() {
+    if (selection.isExact()) {
+      return count(selection.possible());
+    }
+    if (pushdown.separates(selection)) {
+      long sure = count(selection.sure());
+      long doubtful = countMatches(pushdown.doubtful(selection));
+      // A write or a new index can make sure records doubtful, which would count them twice.
+      if (doubtful == 0 || count(selection.sure()) >= sure) {
+        return sure + doubtful;
+      }
+    }
+    return countMatches(selection.possible());
+  }
+
+  void delete() {
+    if (selection.isExact()) {
+      deleteAll(selection.possible(), view.scope());
+      return;
+    }
+    W doubtful = pushdown.doubtful(selection);
+    if (!pushdown.isNothing(selection.sure())) {
+      // Only this clause names every field. If the server refuses one, nothing is deleted yet.
+      var unused = view.collection().sample(session, view.scope(), doubtful, 1, Parts.IDS);
+      // It waits, so that whatever it leaves is seen below, even behind an index being built.
+      deleteAll(selection.sure(), new Scope(view.scope().namespace(), true));
+    }
+    forEachPage(doubtful, Parts.FIELDS, rows -> deleteAmong(matching(rows), selection.possible()));
+  }
+
+  /** Returns the rows that match. */
+  List<Row> matching(List<Row> rows) {
+    Mapping mapping = view.mapping();
+    return rows.stream()
+        .filter(row -> mapping.owns(row) && filter.matches(mapping.metadata(row)))
+        .toList();
+  }
+
+  void forEachPage(W where, Parts parts, Consumer<List<Row>> action) {
+    Cursor cursor = new Cursor(parts);
+    while (!pushdown.isNothing(where) && !cursor.hasEnded()) {
+      action.accept(cursor.nextPage(session, view, where));
+    }
+  }
+
+  private long count(W where) {
+    if (pushdown.isNothing(where)) {
+      return 0;
+    }
+    return view.collection()
+        .count(session, view.scope(), where)
+        .orElseGet(() -> sum(where, Parts.IDS, rows -> rows));
+  }
+
+  private long countMatches(W candidates) {
+    return sum(candidates, Parts.FIELDS, this::matching);
+  }
+
+  private long sum(W where, Parts parts, UnaryOperator<List<Row>> counted) {
+    LongAdder sum = new LongAdder();
+    forEachPage(where, parts, rows -> sum.add(counted.apply(rows).size()));
+    return sum.sum();
+  }
+
+  private void deleteAll(W where, Scope scope) {
+    if (pushdown.isNothing(where)) {
+      return;
+    }
+    try {
+      view.collection().deleteWhere(session, scope, where);
+    } catch (BackendException e) {
+      if (e.kind() != BackendException.Kind.TOO_LARGE) {
+        throw e;
+      }
+      forEachPage(where, Parts.IDS, rows -> deleteAmong(rows, where));
+    }
+  }
+
+  private void deleteAmong(List<Row> rows, W where) {
+    view.inRequests(
+        session,
+        rows.stream().map(Row::id).toList(),
+        ids -> view.collection().deleteAmong(session, view.scope(), ids, where));
+  }
+}
