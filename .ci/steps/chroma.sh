@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the contract suite, and the tests of Chroma's own quirks, on a real Chroma server.
+# On a real Chroma server, runs the contract suite, the tests of Chroma's own quirks and of stored
+# formats, and LangChain4j's and Spring AI's own stores beside Cistern.
 set -euo pipefail
 
 .ci/with-chroma mvn -B -pl vectordb-adapters/chroma -am test \

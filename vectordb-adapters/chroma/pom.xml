@@ -15,6 +15,19 @@
   <name>Cistern for Chroma</name>
   <description>A pooled vector store client for Chroma.</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- The two frameworks that the tests run bring different versions of Jackson's parts. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.21.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.cistern</groupId>
@@ -28,6 +41,18 @@
     <dependency>
       <groupId>dev.cistern</groupId>
       <artifactId>cistern-vector-wiremock-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-chroma</artifactId>
+      <version>1.13.0-beta23</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-chroma-store</artifactId>
+      <version>1.1.8</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

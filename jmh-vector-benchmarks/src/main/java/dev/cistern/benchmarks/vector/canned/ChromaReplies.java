@@ -23,6 +23,8 @@ final class ChromaReplies {
               COLLECTION,
               "dimension",
               asked.dimension(),
+              "metadata",
+              Map.of("cistern_dimension", asked.dimension()),
               "configuration_json",
               Map.of("hnsw", Map.of("space", "cosine")));
       case "count" -> 1;

@@ -61,14 +61,27 @@ class ChromaReadsTest extends MockChroma {
             "{$or: [{\"it's\": {$eq: 'C:\\\\'}}, {\"it's\": {$contains: 'C:\\\\'}}]}"),
         Arguments.of(
             Filter.notIn("s", "a", "b"),
-            "{$and: [{s: {$not_contains: a}}, {s: {$not_contains: b}}, {s: {$nin: [a, b]}}]}"),
-        Arguments.of(Filter.in("n", 1, 2.0), "{n: {$in: [1, 2]}}"),
-        Arguments.of(Filter.gt("n", 1.5), "{n: {$gt: 1.5}}"),
-        Arguments.of(Filter.gte("n", 1.5), "{$and: [{n: {$gte: 1.5}}, {n: {$ne: 1}}]}"),
-        Arguments.of(Filter.gt("n", -1.5), "{$or: [{n: {$gt: -1.5}}, {n: {$eq: -1}}]}"),
-        Arguments.of(Filter.ne("n", 1.5), "{$or: [{n: {$ne: 1.5}}, {n: {$eq: 1}}]}"),
+            "{$and: [{s: {$nin: [a, b]}}, {s: {$not_contains: a}}, {s: {$not_contains: b}}]}"),
         Arguments.of(
-            Filter.and(Filter.eq("b", true), Filter.not(Filter.lt("n", 1))), "{b: {$eq: true}}"),
+            Filter.in("n", 1, 2.0),
+            "{$or: [{n: {$in: [1, 2]}}, {$or: [{n: {$contains: 1}}, {n: {$contains: 1.0}}]},"
+                + " {$or: [{n: {$contains: 2}}, {n: {$contains: 2.0}}]}]}"),
+        Arguments.of(Filter.lt("n", 1), "{$or: [{n: {$lt: 1}}, {cistern_min_n: {$lt: 1}}]}"),
+        Arguments.of(Filter.gt("n", 1.5), "{$or: [{n: {$gt: 1.5}}, {cistern_max_n: {$gt: 1.5}}]}"),
+        Arguments.of(
+            Filter.gte("n", 1.5),
+            "{$or: [{$and: [{n: {$gte: 1.5}}, {n: {$ne: 1}}]},"
+                + " {$and: [{cistern_max_n: {$gte: 1.5}}, {cistern_max_n: {$ne: 1}}]}]}"),
+        Arguments.of(
+            Filter.gt("n", -1.5),
+            "{$or: [{$or: [{n: {$gt: -1.5}}, {n: {$eq: -1}}]},"
+                + " {$or: [{cistern_max_n: {$gt: -1.5}}, {cistern_max_n: {$eq: -1}}]}]}"),
+        Arguments.of(
+            Filter.ne("n", 1.5),
+            "{$and: [{$or: [{n: {$ne: 1.5}}, {n: {$eq: 1}}]}, {n: {$not_contains: 1.5}}]}"),
+        Arguments.of(
+            Filter.and(Filter.eq("b", true), Filter.not(Filter.lt("n", 1))),
+            "{$or: [{b: {$eq: true}}, {b: {$contains: true}}]}"),
         Arguments.of(Filter.or(Filter.eq("b", true), Filter.gt("s", "m")), null));
   }
 
@@ -124,6 +137,16 @@ class ChromaReadsTest extends MockChroma {
         .containsExactly(
             new VectorRecord("b", VECTOR, Map.of("x", 7.5), "edited"),
             new VectorRecord("a", VECTOR, Map.of("x", Math.nextDown(1.0))));
+  }
+
+  @Test
+  void aSampleDoesNotListTheCollection() {
+    MOCK.stubFor(
+        get(COLLECTIONS + "/docs").willReturn(ok("{id: '" + ID + "', name: docs, dimension: 3}")));
+
+    docs();
+
+    assertThat(sent("get")).isNotEmpty().allMatch(body -> body.get("limit").getAsInt() <= 16);
   }
 
   @Test

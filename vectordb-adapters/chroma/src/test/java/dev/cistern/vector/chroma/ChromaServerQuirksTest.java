@@ -4,16 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.google.gson.JsonParser;
+import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
-import dev.cistern.vector.RawRequest;
-import dev.cistern.vector.RawResponse;
 import dev.cistern.vector.RequestRejectedException;
+import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
@@ -23,26 +22,22 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where a real Chroma, left to itself, would break the common rules. */
-@EnabledIfSystemProperty(
-    named = "cistern.it.url",
-    matches = "chroma\\+.*",
-    disabledReason = "needs a Chroma server: see .ci/steps/chroma.sh")
+@OnRealChroma
 class ChromaServerQuirksTest {
-  private static final String COLLECTIONS =
-      "/api/v2/tenants/default_tenant/databases/default_database/collections";
-
   private final String url = System.getProperty("cistern.it.url");
   private final String name = "quirks-" + UUID.randomUUID();
   private final VectorStore store = Chroma.builder(url).build();
+  private final RawChroma raw = new RawChroma(store);
 
   @AfterEach
   void drop() {
@@ -91,6 +86,10 @@ class ChromaServerQuirksTest {
     new Random(1).doubles(8).forEach(numbers::add);
     List<VectorRecord> records = new ArrayList<>();
     numbers.forEach(number -> records.add(record(records.size(), Map.of("n", number))));
+    for (int i = 0; i < numbers.size(); i += 2) {
+      Number small = numbers.get(i) instanceof Long ? (Number) 1L : (Number) 0.5;
+      records.add(record(records.size(), Map.of("n", List.of(numbers.get(i), small))));
+    }
     records.add(record(records.size(), Map.of("n", "1")));
     records.add(record(records.size(), Map.of()));
     VectorCollection docs = filledWith(records);
@@ -131,12 +130,78 @@ class ChromaServerQuirksTest {
         List.of(
             record(0, Map.of("a", 1, "b", List.of("x"), "c", Math.PI)).withText("first"),
             record(0, Map.of("b", "y")),
+            record(0, Map.of("c", List.of(1, 9))),
+            record(0, Map.of("c", List.of(Math.E, 0.5))),
             record(0, Map.of("c", 2.5)),
             record(0, Map.of()).withText(""),
             record(0, Map.of()))) {
       docs.upsert(version);
 
       assertThat(docs.scan()).containsExactly(version);
+      assertFinds(docs, List.of(version), Filter.gt("c", 3));
+      assertFinds(docs, List.of(version), Filter.lt("c", 2));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void ofTwoUpsertsOfOneIdOneWinsWhole(boolean sameStore) {
+    VectorCollection docs = filledWith(List.of());
+    try (VectorStore second = Chroma.builder(url).build()) {
+      VectorCollection other = (sameStore ? store : second).collection(name);
+      for (int i = 0; i < 20; i++) {
+        VectorRecord one = new VectorRecord("r", new float[] {1, 1}, Map.of("a" + i, 1), "text");
+        VectorRecord two = new VectorRecord("r", new float[] {2, 2}, Map.of("b" + i, 2));
+
+        CompletableFuture.allOf(docs.upsertAsync(List.of(one)), other.upsertAsync(List.of(two)))
+            .join();
+
+        assertThat(docs.fetch("r").orElseThrow()).isIn(one, two);
+      }
+    }
+  }
+
+  @Test
+  void aTextWithNulsIsRefusedBeforeAnyWrite() {
+    VectorCollection docs = filledWith(List.of());
+    VectorRecord nuls = record(1, Map.of()).withText("a " + "\0".repeat(12_000) + " b");
+
+    assertThatThrownBy(() -> docs.upsert(List.of(record(0, Map.of()), nuls)))
+        .isInstanceOf(UnsupportedFeatureException.class)
+        .hasMessageContainingAll("\"r1\"", "U+0000");
+    assertThat(docs.count()).isZero();
+  }
+
+  @Test
+  void aCosineVectorDoesNotComeBackAsWrittenAndTheCapabilitiesSaySo() {
+    VectorCollection docs = store.createCollection(name, 2, Metric.COSINE);
+    docs.upsert(numbered(50));
+
+    assertThat(docs.scan()).anyMatch(record -> record.vector()[1] != 1);
+    assertThat(store.capabilities().supports(Capability.UNNORMALISED_VECTORS)).isFalse();
+  }
+
+  @Test
+  void pagesAndListsOfIdsShrinkToFitAReply() {
+    String text = "word ".repeat(400);
+    List<VectorRecord> records =
+        IntStream.range(0, 100)
+            .mapToObj(
+                i ->
+                    new VectorRecord(i + "x".repeat(400), new float[] {1, 1}, Map.of("n", i), text))
+            .toList();
+    filledWith(List.of());
+
+    try (VectorStore small = Chroma.builder(url).maxResponseBytes(16_384).build()) {
+      VectorCollection docs = small.collection(name);
+      docs.upsert(records);
+      docs.upsert(records);
+
+      assertThat(docs.scan()).containsExactlyElementsOf(records);
+      assertThat(docs.fetch(records.stream().map(VectorRecord::id).toList())).isEqualTo(records);
+      assertThat(docs.count(Filter.gte("n", 10))).isEqualTo(90);
+      docs.deleteWhere(Filter.not(Filter.lt("n", 10)));
+      assertThat(docs.count()).isEqualTo(10);
     }
   }
 
@@ -178,6 +243,8 @@ class ChromaServerQuirksTest {
 
     assertFinds(docs, records, deep);
     assertFinds(docs, records, Filter.in("n", LongStream.range(10, 20_000).boxed().toList()));
+    assertFinds(docs, records, Filter.in("n", LongStream.range(10, 1010).boxed().toList()));
+    assertFinds(docs, records, Filter.notIn("n", LongStream.range(10, 9000).boxed().toList()));
     assertFinds(docs, records, Filter.in("s", strings(2000)));
     assertFinds(docs, records, Filter.notIn("s", strings(20_000)));
   }
@@ -214,10 +281,10 @@ class ChromaServerQuirksTest {
           """)
   void aCollectionOfAnotherClientIsScoredByItsOwnSpace(
       String setting, Metric metric, double score) {
-    String id = createRaw(setting);
+    raw.create(name, setting);
     assertThat(store.describeCollection(name))
         .contains(new CollectionInfo(name, OptionalInt.empty(), metric));
-    post(id + "/add", "{\"ids\":[\"a\"],\"embeddings\":[[3,4,0]],\"documents\":[\"hello\"]}");
+    raw.call(name, "add", "{\"ids\":[\"a\"],\"embeddings\":[[3,4,0]],\"documents\":[\"hello\"]}");
     VectorCollection docs = store.collection(name);
 
     Match match = docs.search(Query.nearest(new float[] {2, 0, 0}, 1)).get(0);
@@ -229,8 +296,9 @@ class ChromaServerQuirksTest {
 
   @Test
   void textCanLiveInAFieldOfAnotherClientsCollection() {
-    String id = createRaw("\"metadata\": null");
-    post(id + "/add", "{\"ids\":[\"a\"],\"embeddings\":[[1,1]],\"metadatas\":[{\"body\":\"x\"}]}");
+    raw.create(name, "\"metadata\": null");
+    raw.call(
+        name, "add", "{\"ids\":[\"a\"],\"embeddings\":[[1,1]],\"metadatas\":[{\"body\":\"x\"}]}");
     VectorCollection docs = store.collection(name, FieldNames.DEFAULT.withText("body"));
 
     docs.upsert(record(2, Map.of()).withText("y"));
@@ -278,17 +346,6 @@ class ChromaServerQuirksTest {
     VectorCollection docs = store.createCollection(name, 2, Metric.EUCLIDEAN);
     docs.upsert(records);
     return docs;
-  }
-
-  private String createRaw(String setting) {
-    String body = post("", "{\"name\": \"" + name + "\", " + setting + "}");
-    return "/" + JsonParser.parseString(body).getAsJsonObject().get("id").getAsString();
-  }
-
-  private String post(String path, String json) {
-    RawResponse reply = store.request(RawRequest.post(COLLECTIONS + path, json));
-    assertThat(reply.isSuccessful()).as(reply.body()).isTrue();
-    return reply.body();
   }
 
   private static List<String> strings(int count) {

@@ -28,6 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What upserts and deletes send. The bodies here pin the stored format. */
 class ChromaWritesTest extends MockChroma {
+  private static final String NO_ROWS = "{ids: [], embeddings: [], metadatas: [], documents: []}";
+
   @Test
   void aRecordIsUpsertedUnderItsOwnIdWithTextAsItsDocument() {
     Map<String, ?> metadata = Map.of("big", 9007199254740993L, "f", 1.0, "tags", List.of("a"));
@@ -49,29 +51,75 @@ class ChromaWritesTest extends MockChroma {
 
   @Test
   void anUpsertNullsOldKeysAndBlanksOldTextWithoutDeleting() {
-    answer("get", "{ids: [a], metadatas: [{kept: 1, gone: 2}], documents: [old]}");
+    answerReads(
+        "{ids: [a], metadatas: [{kept: 1, gone: 2}], documents: [old]}",
+        "{ids: [a], metadatas: [{kept: 3, cistern_no_text: true}], documents: ['']}");
 
     docs().upsert(new VectorRecord("a", VECTOR, Map.of("kept", 3)));
 
     assertThat(sent("upsert").get(0).get("metadatas"))
         .isEqualTo(json("[{kept: 3, gone: null, cistern_no_text: true}]"));
-    assertThat(sent("upsert").get(0).get("documents")).isEqualTo(json("['']"));
+    assertThat(sent("upsert"))
+        .extracting(body -> body.get("documents"))
+        .containsExactly(json("['']"));
     assertThat(sent("delete")).isEmpty();
   }
 
   @Test
   void listsThatTheServerAddsToANewRecordAreRemoved() {
-    AtomicBoolean before = new AtomicBoolean(true);
-    String none = "{ids: [], metadatas: [], documents: []}";
-    String haunted = "{ids: [a], metadatas: [{own: [x], stray: [y]}]}";
-    MOCK.answer(post(RECORDS + "get"), request -> ok(before.getAndSet(false) ? none : haunted));
-    answer("update", "{}");
+    answerReads(NO_ROWS, "{ids: [a], metadatas: [{own: [x], stray: [y]}], documents: [null]}");
 
     docs().upsert(new VectorRecord("a", VECTOR, Map.of("own", List.of("x"))));
 
+    assertThat(sent("upsert"))
+        .extracting(body -> body.get("metadatas"))
+        .containsExactly(json("[{own: [x]}]"), json("[{own: [x], stray: null}]"));
+  }
+
+  @Test
+  void aTextThatAnotherClientSlipsInIsRemoved() {
+    answerReads(NO_ROWS, "{ids: [a], metadatas: [null], documents: [theirs]}");
+
+    docs().upsert(record("a"));
+
+    assertThat(sent("upsert"))
+        .extracting(body -> body.get("documents"))
+        .containsExactly(json("[null]"), json("['']"));
+  }
+
+  @Test
+  void whatTheServerWouldAlterIsNotSentAgainUnlessTheRecordHasGone() {
+    MOCK.stubFor(get(COLLECTIONS + "/docs").willReturn(description(ID, "cosine", 3)));
+    answer("update", "{}");
+    docs().fetch("a");
+    answerReads(
+        """
+        {ids: [a], embeddings: [[1, 2, 3]], documents: [hi],
+         metadatas: [{n: 1, pi: 3.141592653589793, sparse: {indices: [1], values: [0.5]}}]}
+        """,
+        NO_ROWS);
+
+    docs().upsert(new VectorRecord("a", VECTOR, Map.of("n", 2, "pi", Math.PI), "hi"));
+
     assertThat(sent("update"))
         .singleElement()
-        .isEqualTo(json("{ids: [a], metadatas: [{stray: null}]}"));
+        .isEqualTo(json("{ids: [a], embeddings: [null], metadatas: [{n: 2}], documents: [hi]}"));
+    assertThat(sent("upsert"))
+        .singleElement()
+        .isEqualTo(
+            json(
+                """
+                {ids: [a], embeddings: [AACAPwAAAEAAAEBA], documents: [hi],
+                 metadatas: [{n: 2, pi: 3.141592653589793, sparse: {indices: [1], values: [0.5]}}]}
+                """));
+  }
+
+  @Test
+  void aListOfNumbersIsStoredWithItsBounds() {
+    docs().upsert(new VectorRecord("a", VECTOR, Map.of("pages", List.of(2, 9, -1))));
+
+    assertThat(sent("upsert").get(0).get("metadatas"))
+        .isEqualTo(json("[{pages: [2, 9, -1], cistern_min_pages: -1, cistern_max_pages: 9}]"));
   }
 
   @Test
@@ -238,13 +286,20 @@ class ChromaWritesTest extends MockChroma {
 
   @Test
   void aFilterThatChromaCannotExpressDeletesOnlyWhatTheClientConfirms() {
-    answer("get", "{ids: [low, high, none], metadatas: [{n: 1}, {n: 9}, null]}");
+    answer(
+        "get", "{ids: [low, high, none], metadatas: [{n: 1}, {n: 9}, null], documents: [a, b, c]}");
 
     docs().deleteWhere(Filter.not(Filter.gt("n", 5)));
 
     assertThat(sent("delete"))
         .extracting(body -> body.get("ids"))
         .containsExactly(json("[low, none]"));
+  }
+
+  /** Answers the reads before and after an upsert's write. */
+  private static void answerReads(String before, String after) {
+    AtomicBoolean first = new AtomicBoolean(true);
+    MOCK.answer(post(RECORDS + "get"), request -> ok(first.getAndSet(false) ? before : after));
   }
 
   private static VectorRecord record(String id) {

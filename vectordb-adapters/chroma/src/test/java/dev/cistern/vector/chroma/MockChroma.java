@@ -59,7 +59,7 @@ abstract class MockChroma {
     return ok(
         "{id: '"
             + id
-            + "', name: docs, metadata: null, dimension: "
+            + "', name: docs, metadata: {cistern_dimension: 3}, dimension: "
             + dimension
             + ", configuration_json: {hnsw: {space: "
             + space

@@ -5,6 +5,7 @@ import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
+import dev.cistern.vector.Framework;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendCollection;
@@ -15,11 +16,13 @@ import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
+import dev.cistern.vector.spi.Trees;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,9 @@ public final class ChromaBackend implements Backend {
   public static final String NAME = "chroma";
 
   private static final int MAX_DIMENSION = 65_536;
+  // Each result takes one of the 32,766 variables that SQLite allows a statement.
+  private static final int MAX_RESULTS = 30_000;
+  private static final int MAX_CANDIDATES = 10_000;
   private static final int RECORDS_PER_REQUEST = 1000;
   private static final int SEARCHES_PER_REQUEST = 16;
   private static final int COLLECTIONS_PER_PAGE = 100;
@@ -36,18 +42,32 @@ public final class ChromaBackend implements Backend {
   private static final long MAX_RECORD_BYTES = 39L << 20; // a request may have 40 MiB
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.complementOf(EnumSet.of(Capability.EMPTY_LISTS)),
+          EnumSet.of(
+              Capability.NAMESPACES,
+              Capability.READ_YOUR_WRITES,
+              Capability.EXACT_COUNTS,
+              Capability.FILTERED_COUNT,
+              Capability.FILTERED_SCAN,
+              Capability.FULL_RANGE_LONGS,
+              Capability.MIXED_FIELD_TYPES,
+              Capability.ANY_FIELD_NAME,
+              Capability.LIST_FILTERS,
+              Capability.STRING_RANGES,
+              Capability.NEGATED_RANGES,
+              Capability.NUMBER_AND_BOOLEAN_LISTS,
+              Capability.INSTANTS),
           MAX_DIMENSION,
-          Searcher.MAX_RESULTS,
+          MAX_RESULTS,
           List.of(
-              "Two upserts of one id at the same time can leave the fields of both.",
+              "A cosine vector keeps its length, but its last digits can change.",
               "A count or search that is filtered, or in a namespace, passes over all it matches.",
-              "Negated ranges, ranges of strings and numbers of over 14 digits are finished by the"
-                  + " client, which reads the metadata of the candidates.",
-              "Field names cannot start with #, $ or chroma:."));
+              "Negated ranges, ranges of strings, numbers of over 14 digits, and any range on another"
+                  + " client's collection are finished by the client, which reads the candidates.",
+              "Field names cannot start with #, $ or chroma:, and a text cannot hold U+0000."));
 
   private final Database database;
   private final int maxRecords;
+  private final AtomicBoolean showedVectors = new AtomicBoolean();
   private volatile @Nullable Preflight preflight;
 
   /** Makes the backend, with a cap on the records in any one request or reply. */
@@ -81,13 +101,16 @@ public final class ChromaBackend implements Backend {
 
   @Override
   public BackendException classify(ErrorReply reply) {
+    if (reply.message().contains("too many SQL variables")) {
+      return reply.as(Kind.TOO_LARGE);
+    }
     // Without Chroma's error body it is the route that is unknown, as under a wrong base path.
     boolean unknownRoute = reply.kind() == Kind.NOT_FOUND && !reply.json().has("error");
     return unknownRoute ? reply.as(Kind.REJECTED) : reply.asException();
   }
 
   @Override
-  public BackendCollection create(Session session, String name, int dimension, Metric metric) {
+  public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
     Preflight limits = preflight(session);
     Request create =
         Request.post(database.path("collections"))
@@ -97,15 +120,15 @@ public final class ChromaBackend implements Backend {
                     out.beginObject()
                         .field("name", name)
                         .beginObject("configuration")
-                        .field("hnsw", Map.of("space", Description.space(metric)))
+                        .field("hnsw", Map.of("space", ChromaSchema.space(metric)))
                         .endObject()
-                        .field("metadata", Map.of(Description.DIMENSION, dimension))
+                        .field("metadata", Map.of(ChromaSchema.DIMENSION, dimension))
                         .endObject());
-    return collection(session.send(create, Description::read), limits, FieldNames.DEFAULT);
+    return collection(session.send(create, ChromaSchema::read), limits, FieldNames.DEFAULT);
   }
 
   @Override
-  public Optional<BackendCollection> open(Session session, String name, FieldNames fields) {
+  public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
     if (fields.vector().isPresent()) {
       throw BackendException.unsupported("a Chroma record has one vector, and it has no name");
     }
@@ -116,7 +139,7 @@ public final class ChromaBackend implements Backend {
 
   @Override
   public Optional<CollectionInfo> describe(Session session, String name) {
-    return database.describe(session, name).map(Description::info);
+    return database.describe(session, name).map(ChromaSchema::info);
   }
 
   @Override
@@ -142,20 +165,29 @@ public final class ChromaBackend implements Backend {
     session.send(Request.delete(database.path("collections", name)));
   }
 
-  private BackendCollection collection(
-      Description description, Preflight limits, FieldNames fields) {
+  private BackendCollection<?> collection(ChromaSchema schema, Preflight limits, FieldNames names) {
     int records = Math.min(Math.min(RECORDS_PER_REQUEST, maxRecords), limits.maxBatchSize());
     Traits traits =
         Traits.builder()
-            .textField(fields.text().orElse(null))
+            .origin(schema.own() ? Traits.Origin.OWN : Traits.Origin.OTHER)
+            .numbers(Traits.Numbers.BLURRED, field -> true)
+            .readsBeforeWriting(true)
             .batches(records, BATCH_BYTES)
             .maxRecordBytes(MAX_RECORD_BYTES)
             .maxIds(records)
             .maxSearches(SEARCHES_PER_REQUEST)
+            .searchesShareSettings(true)
+            .maxCandidates(Math.min(MAX_CANDIDATES, maxRecords))
             .build();
-    Endpoint endpoint = new Endpoint(database, description);
+    boolean bounded = schema.own() && names.framework().orElse(Framework.NONE) == Framework.NONE;
     return new ChromaCollection(
-        endpoint, traits, new Selector(endpoint, records, maxRecords), limits.base64());
+        new Endpoint(database, schema.id()),
+        schema,
+        traits,
+        bounded,
+        maxRecords,
+        limits.base64(),
+        showedVectors);
   }
 
   private Preflight preflight(Session session) {
@@ -173,8 +205,7 @@ public final class ChromaBackend implements Backend {
       JsonObject json = in.tree().getAsJsonObject();
       return new Preflight(
           Math.max(1, json.get("max_batch_size").getAsInt()),
-          json.has("supports_base64_encoding")
-              && json.get("supports_base64_encoding").getAsBoolean());
+          Trees.flag(json, "supports_base64_encoding"));
     }
   }
 }

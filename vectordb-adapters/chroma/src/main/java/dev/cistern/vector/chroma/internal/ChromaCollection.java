@@ -1,18 +1,20 @@
 package dev.cistern.vector.chroma.internal;
 
-import static dev.cistern.vector.chroma.internal.Columns.DOCUMENTS;
-import static dev.cistern.vector.chroma.internal.Columns.EMBEDDINGS;
-import static dev.cistern.vector.chroma.internal.Columns.METADATAS;
+import static dev.cistern.vector.chroma.internal.ChromaRecords.DISTANCES;
+import static dev.cistern.vector.chroma.internal.ChromaRecords.DOCUMENTS;
+import static dev.cistern.vector.chroma.internal.ChromaRecords.EMBEDDINGS;
+import static dev.cistern.vector.chroma.internal.ChromaRecords.METADATAS;
 
 import dev.cistern.vector.CollectionInfo;
-import dev.cistern.vector.Filter;
+import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Batch;
-import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonOut;
+import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
-import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
@@ -21,56 +23,71 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one Chroma collection. */
-final class ChromaCollection implements BackendCollection {
-  private static final Filter IN_A_NAMESPACE = Filter.eq(Reserved.SCOPED, true);
+/**
+ * The records of one Chroma collection.
+ *
+ * @param bounded whether lists of numbers are stored with their bounds
+ * @param idsPerRequest how many ids one request may list
+ * @param base64 whether the server takes vectors in that form
+ * @param showedVectors whether the store has returned any vector, which might be written back
+ */
+record ChromaCollection(
+    Endpoint endpoint,
+    ChromaSchema description,
+    Traits traits,
+    boolean bounded,
+    int idsPerRequest,
+    boolean base64,
+    AtomicBoolean showedVectors)
+    implements BackendCollection<Map<String, ?>> {
+  private static final Map<String, ?> SCOPED = Clauses.test(Reserved.SCOPED, "$eq", true);
+  private static final Map<String, ?> UNSCOPED = Clauses.test(Reserved.SCOPED, "$ne", true);
+  private static final List<String> FIELDS = List.of(METADATAS, DOCUMENTS);
+  private static final List<String> WHOLE = List.of(METADATAS, DOCUMENTS, EMBEDDINGS);
+  private static final List<String> MATCHES = List.of(DISTANCES, METADATAS, DOCUMENTS);
+  private static final List<String> WHOLE_MATCHES =
+      List.of(DISTANCES, METADATAS, DOCUMENTS, EMBEDDINGS);
 
-  // Chroma takes some 25 times longer to rewrite a record than to add one, so a full batch of
-  // rewrites would outlast the read timeout, and be sent again.
+  // Chroma takes some 25 times longer to rewrite a record than to add one, and a full batch of
+  // rewrites would keep its other users waiting for many seconds.
   private static final int MAX_REWRITES = 125;
-
-  private final Endpoint endpoint;
-  private final Traits traits;
-  private final Selector selector;
-  private final Searcher searcher;
-  private final boolean base64;
-
-  ChromaCollection(Endpoint endpoint, Traits traits, Selector selector, boolean base64) {
-    this.endpoint = endpoint;
-    this.traits = traits;
-    this.selector = selector;
-    this.searcher = new Searcher(endpoint, selector);
-    this.base64 = base64;
-  }
 
   @Override
   public CollectionInfo info() {
-    return endpoint.info();
+    return description.info();
   }
 
   @Override
-  public Object description() {
-    return endpoint.description();
+  public Object identity() {
+    return description.id();
   }
 
   @Override
-  public Traits traits() {
-    return traits;
+  public Set<String> schemaMarks() {
+    return description.marks();
+  }
+
+  @Override
+  public FilterTranslator<Map<String, ?>> filters(Session session, Scope scope, boolean toDelete) {
+    return new ChromaFilters(bounded, toDelete);
   }
 
   @Override
   public void check(StoredRecord record) {
-    record.fields().keySet().forEach(Layout::checkName);
+    ChromaRecords.check(record);
   }
 
-  /** Encodes the vector alone, because the rest depends on what the record replaces. */
+  /** Encodes the vector alone, because a request has an array for each part of its records. */
   @Override
   public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
     if (base64) {
@@ -82,124 +99,164 @@ final class ChromaCollection implements BackendCollection {
 
   @Override
   public long extraBytes(StoredRecord record) {
-    return Layout.bytes(record);
-  }
-
-  @Override
-  public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    List<StoredRecord> records = batch.records();
-    List<String> ids = records.stream().map(StoredRecord::id).toList();
-    boolean allHaveText = records.stream().allMatch(record -> record.text() != null);
-    Map<String, Row> old = new HashMap<>();
-    selector
-        .stored(session, ids, allHaveText ? List.of(METADATAS) : List.of(METADATAS, DOCUMENTS))
-        .forEach(row -> old.put(row.id(), row));
-    if (old.size() > MAX_REWRITES) { // which has the batch halved
-      throw new BackendException(BackendException.Kind.TOO_LARGE, "too many records to rewrite");
-    }
-    write(
-        session,
-        "upsert",
-        out -> {
-          batch.writeTo(out.field("ids", ids).beginArray(EMBEDDINGS));
-          out.endArray().beginArray(METADATAS);
-          for (StoredRecord record : records) {
-            Layout.writeMetadata(record, old.get(record.id()), out);
-          }
-          out.endArray().beginArray(DOCUMENTS);
-          for (StoredRecord record : records) {
-            out.value(Layout.document(record, old.get(record.id())));
-          }
-          out.endArray();
-        });
-    removeInheritedLists(session, records.stream().filter(r -> !old.containsKey(r.id())).toList());
-    return Map.of();
+    return record.jsonBytesWithoutVector();
   }
 
   /**
-   * A dropped collection leaves its lists in the server's database, and the next new records of any
-   * collection take them on (chroma-core/chroma#7594).
+   * Writes records, reads them back, and once more writes those that are not whole. Chroma may have
+   * merged one with another client's write, or given it a list that a dropped collection left in
+   * its database (chroma-core/chroma#7594).
    */
-  private void removeInheritedLists(Session session, List<StoredRecord> added) {
-    if (added.isEmpty()) {
-      return;
+  @Override
+  public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
+    List<StoredRecord> records = batch.records();
+    if (records.stream().filter(record -> record.old() != null).count() > MAX_REWRITES) {
+      throw new BackendException(BackendException.Kind.TOO_LARGE, "too many records to rewrite");
     }
-    Map<String, Map<String, Object>> written = new LinkedHashMap<>();
-    added.forEach(record -> written.put(record.id(), record.fields()));
-    Map<String, Map<String, @Nullable Object>> removals = new LinkedHashMap<>();
-    for (Row row : selector.stored(session, List.copyOf(written.keySet()), List.of(METADATAS))) {
-      Map<String, Object> own = written.getOrDefault(row.id(), row.fields());
-      row.fields()
-          .forEach(
-              (name, value) -> {
-                if (value instanceof List && !own.containsKey(name)) {
-                  removals.computeIfAbsent(row.id(), id -> new HashMap<>()).put(name, null);
-                }
-              });
+    List<Replacement> writes = new ArrayList<>(records.size());
+    for (int i = 0; i < records.size(); i++) {
+      writes.add(new Replacement(records.get(i), batch.encoded().get(i), bounded));
     }
-    if (!removals.isEmpty()) {
-      write(
-          session,
-          "update",
-          out -> out.field("ids", removals.keySet()).field(METADATAS, removals.values()));
+    send(session, writes);
+    List<String> columns =
+        writes.stream().anyMatch(Replacement::isPartial)
+            ? columns(Parts.REPLACED)
+            : writes.stream().anyMatch(Replacement::watchesText) ? FIELDS : List.of(METADATAS);
+    List<String> ids = records.stream().map(StoredRecord::id).toList();
+    Map<String, Row> now = new HashMap<>();
+    endpoint
+        .get(session, columns, out -> out.field("ids", ids))
+        .forEach(it -> now.put(it.id(), it));
+    List<Replacement> repairs =
+        writes.stream()
+            .map(it -> it.repair(now.get(it.record.id())))
+            .filter(Objects::nonNull)
+            .toList();
+    Lists.split(repairs, MAX_REWRITES).forEach(some -> send(session, some));
+    return Map.of();
+  }
+
+  /** Only an update can leave out the vector, and only it never makes a record from a part. */
+  private void send(Session session, List<Replacement> writes) {
+    for (boolean partial : List.of(false, true)) {
+      List<Replacement> some = writes.stream().filter(it -> it.isPartial() == partial).toList();
+      if (!some.isEmpty()) {
+        endpoint.write(
+            session, partial ? "update" : "upsert", out -> ChromaRecords.write(some, out));
+      }
     }
   }
 
   @Override
-  public List<Row> fetch(Session session, Scope scope, List<String> ids) {
-    return selector.fetch(session, ids);
+  public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
+    return endpoint.get(session, columns(parts), out -> out.field("ids", ids));
   }
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    write(session, "delete", out -> out.field("ids", ids));
+    endpoint.write(session, "delete", out -> out.field("ids", ids));
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Filter filter) {
-    Where where = new Where(filter);
-    if (where.isExact()) {
-      write(session, "delete", where::writeEvenIfEmpty);
-    } else {
-      for (List<String> ids : selector.matching(session, where)) {
-        write(session, "delete", out -> where.writeTo(out.field("ids", ids)));
-      }
-    }
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Map<String, ?> where) {
+    endpoint.write(session, "delete", out -> Clauses.write(widest(where), out.field("ids", ids)));
+  }
+
+  @Override
+  public void deleteWhere(Session session, Scope scope, Map<String, ?> where) {
+    endpoint.write(session, "delete", out -> out.field("where", where));
   }
 
   /** Chroma counts only whole collections, so anything else is counted by listing its ids. */
   @Override
-  public long count(Session session, Scope scope, Filter filter) {
-    if (filter.equals(Filter.not(IN_A_NAMESPACE))) {
+  public OptionalLong count(Session session, Scope scope, Map<String, ?> where) {
+    if (where.equals(UNSCOPED)) {
       long all = endpoint.count(session);
-      if (!selector.matchesAny(session, new Where(IN_A_NAMESPACE))) {
-        return all;
+      if (endpoint.ids(session, SCOPED, 0, 1).isEmpty()) {
+        return OptionalLong.of(all);
       }
     }
-    AtomicLong count = new AtomicLong();
-    selector.forEachMatching(session, new Where(filter), ids -> count.addAndGet(ids.size()));
-    return count.get();
+    Scan last = Scan.start(session, endpoint, where, idsPerRequest);
+    return OptionalLong.of(last.offset() + last.left().size());
   }
 
   @Override
-  public List<Row> search(Session session, Scope scope, Search search) {
-    return searcher.search(session, search);
-  }
-
-  @Override
-  public List<List<Row>> searchAll(Session session, Scope scope, List<Search> searches) {
-    return searcher.searchAll(session, searches);
+  public List<List<Row>> search(
+      Session session, Scope scope, List<Search<Map<String, ?>>> searches) {
+    Search<Map<String, ?>> first = searches.get(0);
+    List<String> columns = first.withVectors() ? showingVectors(WHOLE_MATCHES) : MATCHES;
+    return endpoint.read(
+        session,
+        "query",
+        out -> {
+          out.beginArray("query_embeddings");
+          for (Search<?> search : searches) {
+            out.value(search.vector());
+          }
+          out.endArray().field("n_results", first.limit()).field("include", columns);
+          Clauses.write(widest(first.where()), out);
+        },
+        in -> ChromaRecords.readQuery(in, columns, searches.size(), info().metric()));
   }
 
   @Override
   public Page scan(
-      Session session, Scope scope, Filter filter, @Nullable Object cursor, int pageSize) {
-    Scan scan = cursor == null ? Scan.start(session, selector, new Where(filter)) : (Scan) cursor;
-    return scan.nextPage(session, pageSize);
+      Session session,
+      Scope scope,
+      Map<String, ?> where,
+      @Nullable Object cursor,
+      int pageSize,
+      Parts parts) {
+    Scan scan =
+        cursor == null
+            ? Scan.start(session, endpoint, narrowest(session, where), idsPerRequest)
+            : (Scan) cursor;
+    int size = Math.min(pageSize, traits.maxIds());
+    return scan.nextPage(session, endpoint, size, ids -> fetch(session, scope, ids, parts));
   }
 
-  /** Requires an object in reply, so that a proxy's page with status 200 is no success. */
-  private void write(Session session, String operation, Request.Body members) {
-    endpoint.post(session, operation, members, JsonIn::nextFields);
+  @Override
+  public List<Row> sample(
+      Session session, Scope scope, Map<String, ?> where, int most, Parts parts) {
+    int limit = Math.min(most, traits.maxIds());
+    return endpoint.get(
+        session, columns(parts), out -> Clauses.write(widest(where), out.field("limit", limit)));
+  }
+
+  private List<String> columns(Parts parts) {
+    return switch (parts) {
+      case IDS -> List.of();
+      case FIELDS -> FIELDS;
+      case WHOLE -> showingVectors(WHOLE);
+      // A cosine vector moves if it is written back. A store that only loads need not look for
+      // that.
+      case REPLACED ->
+          info().metric() == Metric.COSINE && (showedVectors.get() || !description.own())
+              ? WHOLE
+              : FIELDS;
+    };
+  }
+
+  private List<String> showingVectors(List<String> columns) {
+    showedVectors.set(true);
+    return columns;
+  }
+
+  private Map<String, ?> widest(Map<String, ?> where) {
+    return bounded ? where : Clauses.resolve(where, field -> false);
+  }
+
+  /** A field has no lists if every record has a number in it, which spares reading them all. */
+  private Map<String, ?> narrowest(Session session, Map<String, ?> where) {
+    Map<String, Boolean> known = new HashMap<>();
+    return Clauses.resolve(
+        where, field -> known.computeIfAbsent(field, it -> allHaveANumberIn(session, it)));
+  }
+
+  private boolean allHaveANumberIn(Session session, String field) {
+    long all = endpoint.count(session);
+    return all > 0
+        && !endpoint.ids(session, Clauses.numberIn(field), all - 1, 1).isEmpty()
+        && endpoint.count(session) == all;
   }
 }

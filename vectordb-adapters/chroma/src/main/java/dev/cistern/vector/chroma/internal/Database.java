@@ -15,7 +15,7 @@ record Database(String tenant, String name) {
     return path;
   }
 
-  Optional<Description> describe(Session session, String collection) {
-    return session.sendIfFound(Request.get(path("collections", collection)), Description::read);
+  Optional<ChromaSchema> describe(Session session, String collection) {
+    return session.sendIfFound(Request.get(path("collections", collection)), ChromaSchema::read);
   }
 }

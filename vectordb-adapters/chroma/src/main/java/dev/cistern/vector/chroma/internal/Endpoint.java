@@ -1,31 +1,70 @@
 package dev.cistern.vector.chroma.internal;
 
-import dev.cistern.vector.CollectionInfo;
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
-/** Sends the requests for one collection's records, which name it by its UUID. */
-record Endpoint(Database database, Description description) {
-  CollectionInfo info() {
-    return description.info();
+/**
+ * Sends the requests for one collection's records, which name it by its UUID. Each body is an
+ * object, of which the caller writes the members.
+ */
+record Endpoint(Database database, String id) {
+  <T> T read(Session session, String operation, Request.Body members, Session.Parser<T> parser) {
+    return session.send(post(operation, members), parser);
   }
 
-  /** Posts an object, of which {@code members} writes the inside. */
-  <T> T post(Session session, String operation, Request.Body members, Session.Parser<T> parser) {
-    Request.Body body =
-        out -> {
-          members.write(out.beginObject());
-          out.endObject();
-        };
-    return session.send(Request.post(path(operation)).body(body), parser);
+  /** Requires an object in reply, so that a proxy's page with status 200 is no success. */
+  void write(Session session, String operation, Request.Body members) {
+    session.send(post(operation, members), JsonIn::nextFields);
+  }
+
+  /** Returns these columns of the records that the members select. */
+  List<Row> get(Session session, List<String> columns, Request.Body members) {
+    Request.Body all = out -> members.write(out.field("include", columns));
+    return read(session, "get", all, in -> ChromaRecords.readGet(in, columns));
+  }
+
+  /** Lists the ids that meet a clause, oldest first, in as many replies as they need. */
+  List<String> ids(Session session, Map<String, ?> where, long offset, int limit) {
+    Request.Body members =
+        out ->
+            Clauses.write(
+                where,
+                out.field("include", List.of()).field("offset", offset).field("limit", limit));
+    try {
+      return read(
+          session,
+          "get",
+          members,
+          in -> in.nextMember("ids", ids -> ids.nextList(JsonIn::nextString)));
+    } catch (BackendException e) {
+      if (e.kind() != BackendException.Kind.TOO_LARGE || limit == 1) {
+        throw e;
+      }
+      int half = limit / 2;
+      List<String> ids = new ArrayList<>(ids(session, where, offset, half));
+      ids.addAll(ids.size() < half ? List.of() : ids(session, where, offset + half, limit - half));
+      return ids;
+    }
   }
 
   /** Counts the records of all namespaces. */
   long count(Session session) {
-    return session.send(Request.get(path("count")), in -> in.tree().getAsLong());
+    return session.send(
+        Request.get(database.path("collections", id, "count")), in -> in.tree().getAsLong());
   }
 
-  private String[] path(String operation) {
-    return database.path("collections", description.id(), operation);
+  private Request post(String operation, Request.Body members) {
+    return Request.post(database.path("collections", id, operation))
+        .body(
+            out -> {
+              members.write(out.beginObject());
+              out.endObject();
+            });
   }
 }

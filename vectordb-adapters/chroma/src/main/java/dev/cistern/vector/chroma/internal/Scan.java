@@ -4,50 +4,40 @@ import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Session;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /**
  * A position in a scan. Chroma has only offsets, which cost a pass over the collection each and
  * shift when records go. So a scan lists a large window of ids at once and fetches them page by
  * page, and it takes the windows last to first: changing or deleting what it has returned then
  * moves nothing that it has yet to list.
+ *
+ * @param offset where the current window starts
+ * @param left its ids that have yet to be fetched
  */
-final class Scan {
-  private final Selector selector;
-  private final Where where;
-  private final long windowOffset;
-  private final List<String> window;
-  private final int fetched;
-
-  private Scan(
-      Selector selector, Where where, long windowOffset, List<String> window, int fetched) {
-    this.selector = selector;
-    this.where = where;
-    this.windowOffset = windowOffset;
-    this.window = window;
-    this.fetched = fetched;
-  }
-
-  static Scan start(Session session, Selector selector, Where where) {
-    for (long offset = 0; ; offset += selector.windowSize()) {
-      List<String> ids = selector.window(session, where, offset);
-      if (ids.size() < selector.windowSize()) {
-        return new Scan(selector, where, offset, ids, 0);
+record Scan(long offset, List<String> left, int windowSize, Map<String, ?> where) {
+  /** Returns the position at the start of the last window. */
+  static Scan start(Session session, Endpoint endpoint, Map<String, ?> where, int windowSize) {
+    for (long offset = 0; ; offset += windowSize) {
+      List<String> ids = endpoint.ids(session, where, offset, windowSize);
+      if (ids.size() < windowSize) {
+        return new Scan(offset, ids, windowSize, where);
       }
     }
   }
 
-  Page nextPage(Session session, int pageSize) {
-    int end = Math.min(fetched + pageSize, window.size());
-    List<Row> rows =
-        end == fetched ? List.of() : selector.fetch(session, window.subList(fetched, end));
-    Scan next = null;
-    if (end < window.size()) {
-      next = new Scan(selector, where, windowOffset, window, end);
-    } else if (windowOffset > 0) {
-      long offset = windowOffset - selector.windowSize();
-      next = new Scan(selector, where, offset, selector.window(session, where, offset), 0);
+  Page nextPage(
+      Session session, Endpoint endpoint, int pageSize, Function<List<String>, List<Row>> fetch) {
+    int end = Math.min(pageSize, left.size());
+    List<Row> rows = end == 0 ? List.of() : fetch.apply(left.subList(0, end));
+    if (end < left.size()) {
+      return new Page(rows, new Scan(offset, left.subList(end, left.size()), windowSize, where));
     }
-    // Even under an exact clause, a record may have changed since it was listed.
-    return new Page(rows.stream().filter(where::accepts).toList(), next);
+    if (offset == 0) {
+      return new Page(rows, null);
+    }
+    List<String> earlier = endpoint.ids(session, where, offset - windowSize, windowSize);
+    return new Page(rows, new Scan(offset - windowSize, earlier, windowSize, where));
   }
 }

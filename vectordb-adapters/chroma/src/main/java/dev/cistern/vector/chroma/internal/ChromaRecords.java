@@ -1,0 +1,212 @@
+package dev.cistern.vector.chroma.internal;
+
+import com.google.gson.stream.JsonToken;
+import dev.cistern.vector.Metric;
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Decimals;
+import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.JsonOut;
+import dev.cistern.vector.spi.Reserved;
+import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.StoredRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Records to and from Chroma's form, which has a parallel array for each of their parts. */
+final class ChromaRecords {
+  /** True where the document is empty only because Chroma cannot remove one: a stored format. */
+  static final String NO_TEXT = Reserved.PREFIX + "no_text";
+
+  static final String METADATAS = "metadatas";
+  static final String DOCUMENTS = "documents";
+  static final String EMBEDDINGS = "embeddings";
+  static final String DISTANCES = "distances";
+  private static final String IDS = "ids";
+
+  private @Nullable List<String> ids;
+  private List<Map<String, Object>> metadatas = List.of();
+  private List<Optional<String>> documents = List.of();
+  private List<float[]> embeddings = List.of();
+  private List<Double> distances = List.of();
+
+  private ChromaRecords() {}
+
+  /** Refuses Chroma's own keys. Writing some of them stops the server's indexing for good. */
+  static String checkName(String field) {
+    if (field.startsWith("#") || field.startsWith("$") || field.startsWith("chroma:")) {
+      throw BackendException.unsupported(
+          "field \"" + field + "\" starts with #, $ or chroma:, which Chroma keeps for itself");
+    }
+    return field;
+  }
+
+  /** A NUL can corrupt the text index that all collections share (chroma-core/chroma#7388). */
+  static boolean damagesIndex(@Nullable String text) {
+    return text != null && text.indexOf('\0') >= 0;
+  }
+
+  /** Refuses what Chroma would not keep, unless it is stored already and need not be sent. */
+  static void check(StoredRecord record) {
+    Row old = record.old();
+    if (damagesIndex(record.text())
+        && (old == null || !Objects.equals(record.text(), old.text()))) {
+      throw BackendException.unsupported(
+          "its text has the character U+0000, which can corrupt Chroma's text index");
+    }
+    for (Map.Entry<String, Object> field : record.fields().entrySet()) {
+      String name = checkName(field.getKey());
+      Object value = field.getValue();
+      if (old != null && value.equals(old.fields().get(name))) {
+        continue;
+      }
+      if (value instanceof Double number) {
+        checkDecimal(record, name, name, number);
+      } else if (value instanceof List<?> list && list.get(0) instanceof Double) {
+        for (int i = 0; i < list.size(); i++) {
+          checkDecimal(record, name, name + "." + i, (Double) list.get(i));
+        }
+      }
+    }
+  }
+
+  /** The core adds an exact copy of a long decimal, except where a framework would show it. */
+  private static void checkDecimal(StoredRecord record, String field, String path, double value) {
+    if (!record.fields().containsKey(Reserved.EXACT + path) && !Decimals.survives(value)) {
+      throw BackendException.unsupported(
+          "field \""
+              + field
+              + "\" has "
+              + value
+              + ", which Chroma would change slightly, and a"
+              + " framework's collection has no place for an exact copy; round it to 14 digits,"
+              + " store it as a string, or open the collection with FieldNames.of(Framework.NONE)");
+    }
+  }
+
+  /** Writes the members of an upsert or an update. */
+  static void write(List<Replacement> writes, JsonOut out) throws IOException {
+    out.field(IDS, writes.stream().map(it -> it.record.id()).toList()).beginArray(EMBEDDINGS);
+    for (Replacement write : writes) {
+      byte[] vector = write.vector();
+      if (vector == null) {
+        out.value(null);
+      } else {
+        out.encoded(vector);
+      }
+    }
+    out.endArray().beginArray(METADATAS);
+    for (Replacement write : writes) {
+      out.value(write.metadata.isEmpty() ? null : write.metadata);
+    }
+    out.endArray().field(DOCUMENTS, writes.stream().map(Replacement::document).toList());
+  }
+
+  /** Reads the reply to a get that asked for the included columns. */
+  static List<Row> readGet(JsonIn in, List<String> included) throws IOException {
+    ChromaRecords columns = new ChromaRecords();
+    in.beginObject();
+    while (in.hasNext()) {
+      columns.read(in.nextName(), in);
+    }
+    in.endObject();
+    return columns.rows(included, Metric.COSINE);
+  }
+
+  /** Reads the reply to a query, in which every column has one array for each query vector. */
+  static List<List<Row>> readQuery(JsonIn in, List<String> included, int queries, Metric metric)
+      throws IOException {
+    List<ChromaRecords> results = new ArrayList<>();
+    while (results.size() < queries) {
+      results.add(new ChromaRecords());
+    }
+    in.beginObject();
+    while (in.hasNext()) {
+      String name = in.nextName();
+      if (name.equals(IDS) || included.contains(name)) {
+        in.beginArray();
+        for (ChromaRecords columns : results) {
+          columns.read(name, in);
+        }
+        in.endArray();
+      } else {
+        in.skipValue();
+      }
+    }
+    in.endObject();
+    return results.stream().map(columns -> columns.rows(included, metric)).toList();
+  }
+
+  private void read(String name, JsonIn in) throws IOException {
+    switch (name) {
+      case IDS -> ids = in.nextList(JsonIn::nextString);
+      case METADATAS -> metadatas = in.nextList(ChromaRecords::metadata);
+      case DOCUMENTS -> documents = in.nextList(ChromaRecords::document);
+      case EMBEDDINGS -> embeddings = in.nextList(JsonIn::nextFloats);
+      case DISTANCES -> distances = in.nextList(ChromaRecords::distance);
+      default -> in.skipValue();
+    }
+  }
+
+  /** The only object among metadata is a sparse vector, which users do not see. */
+  private static Map<String, Object> metadata(JsonIn in) throws IOException {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    if (!in.skipNull()) {
+      in.beginObject();
+      while (in.hasNext()) {
+        fields.put(in.nextName(), in.peek() == JsonToken.BEGIN_OBJECT ? in.tree() : in.nextField());
+      }
+      in.endObject();
+    }
+    return fields;
+  }
+
+  private static Optional<String> document(JsonIn in) throws IOException {
+    return in.skipNull() ? Optional.empty() : Optional.of(in.nextString());
+  }
+
+  /** JSON has no infinity, so a distance that overflowed arrives as null. */
+  private static Double distance(JsonIn in) throws IOException {
+    return in.skipNull() ? Double.POSITIVE_INFINITY : in.nextDouble();
+  }
+
+  private List<Row> rows(List<String> included, Metric metric) {
+    if (ids == null) {
+      throw BackendException.badResponse("the reply has no ids");
+    }
+    boolean hasMetadata = has(METADATAS, metadatas, included, ids.size());
+    boolean hasText = has(DOCUMENTS, documents, included, ids.size());
+    boolean hasVector = has(EMBEDDINGS, embeddings, included, ids.size());
+    boolean hasScore = has(DISTANCES, distances, included, ids.size());
+    List<Row> rows = new ArrayList<>(ids.size());
+    for (int i = 0; i < ids.size(); i++) {
+      Map<String, Object> fields = hasMetadata ? metadatas.get(i) : Map.of();
+      String text = hasText ? documents.get(i).orElse(null) : null;
+      rows.add(
+          new Row(
+              ids.get(i),
+              hasScore ? score(metric, distances.get(i)) : 0,
+              hasVector ? embeddings.get(i) : null,
+              fields,
+              "".equals(text) && fields.containsKey(NO_TEXT) ? null : text));
+    }
+    return rows;
+  }
+
+  private static boolean has(String name, List<?> column, List<String> included, int rows) {
+    if (included.contains(name) && column.size() != rows) {
+      throw BackendException.badResponse(
+          "the reply has " + rows + " ids but " + column.size() + " " + name);
+    }
+    return included.contains(name);
+  }
+
+  private static double score(Metric metric, double distance) {
+    return metric == Metric.EUCLIDEAN ? Row.scoreOfSquaredDistance(distance) : 1 - distance;
+  }
+}
