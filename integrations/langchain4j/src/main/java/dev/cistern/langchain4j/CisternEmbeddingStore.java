@@ -3,6 +3,7 @@ package dev.cistern.langchain4j;
 import static dev.langchain4j.internal.ValidationUtils.ensureConsistentSizes;
 import static dev.langchain4j.internal.ValidationUtils.ensureNotNull;
 
+import dev.cistern.vector.InvalidInputException;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
@@ -116,6 +117,7 @@ public final class CisternEmbeddingStore implements EmbeddingStore<TextSegment> 
       collection.deleteWhere(condition);
       return;
     }
+    Filters.negatedKeys(condition, false).distinct().forEach(this::checkSomeSegmentHas);
     // A filter such as isNotEqualTo also matches embeddings that have no segment. LangChain4j
     // wants those kept, and no filter can tell them from segments that have no metadata.
     collection.delete(
@@ -151,6 +153,16 @@ public final class CisternEmbeddingStore implements EmbeddingStore<TextSegment> 
     // Cancellation does not travel up a chain by itself. This does nothing to a finished call.
     var unused = result.whenComplete((found, failure) -> call.cancel(true));
     return result;
+  }
+
+  /** A misspelt key would match every segment, which the collection's own delete refuses too. */
+  private void checkSomeSegmentHas(String key) {
+    dev.cistern.vector.Filter hasKey = Filters.hasValue(key);
+    if (collection.scan().noneMatch(found -> hasKey.matches(found.metadata()))
+        && collection.scan().findAny().isPresent()) {
+      throw new InvalidInputException(
+          "No segment has the key \"" + key + "\", so its negation matches every one", null, null);
+    }
   }
 
   private Query query(EmbeddingSearchRequest request) {

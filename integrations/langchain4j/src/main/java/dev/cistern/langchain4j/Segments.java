@@ -5,19 +5,28 @@ import static dev.langchain4j.internal.ValidationUtils.ensureNotNull;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.VectorRecord;
 import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Converts segments to records and back. What it writes is a stored format. */
 final class Segments {
-  private static final Gson JSON = new GsonBuilder().disableHtmlEscaping().create();
+  private static final Gson JSON =
+      new GsonBuilder()
+          .disableHtmlEscaping()
+          .registerTypeAdapter(
+              Instant.class,
+              (JsonSerializer<Instant>)
+                  (instant, type, context) -> new JsonPrimitive(instant.toString()))
+          .create();
 
   private Segments() {}
 
@@ -28,14 +37,7 @@ final class Segments {
     if (segment == null) {
       return new VectorRecord(id, vector);
     }
-    Map<String, Object> metadata = new HashMap<>();
-    segment.metadata().toMap().forEach((key, value) -> metadata.put(key, stored(value)));
-    return new VectorRecord(id, vector, metadata, segment.text());
-  }
-
-  /** Returns a metadata value or a filter's operand as a collection takes it. */
-  static Object stored(Object value) {
-    return value instanceof UUID ? value.toString() : value;
+    return new VectorRecord(id, vector, segment.metadata().toMap(), segment.text());
   }
 
   /** Returns a match's segment, or null if it lacks the text that a segment must have. */
@@ -44,7 +46,8 @@ final class Segments {
     if (text.isBlank()) {
       return null;
     }
-    // Other writers can store blank keys, booleans and lists, all of which Metadata refuses.
+    // Other writers can store blank keys, booleans, instants, lists and maps, all of which Metadata
+    // refuses.
     Map<String, Object> metadata = new HashMap<>();
     match
         .metadata()
@@ -52,7 +55,11 @@ final class Segments {
             (key, value) -> {
               if (!key.isBlank()) {
                 boolean fits = value instanceof String || value instanceof Number;
-                metadata.put(key, fits ? value : JSON.toJson(value));
+                metadata.put(
+                    key,
+                    fits
+                        ? value
+                        : value instanceof Instant ? value.toString() : JSON.toJson(value));
               }
             });
     return TextSegment.from(text, new Metadata(metadata));

@@ -19,6 +19,7 @@ import dev.langchain4j.store.embedding.EmbeddingMatch;
 import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
 import dev.langchain4j.store.embedding.filter.Filter;
 import java.lang.reflect.Proxy;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -113,6 +114,37 @@ final class CisternEmbeddingStoreTest {
 
     store.removeAll(typeA.or(Filter.not(typeA)));
     assertThat(collection.scan().map(VectorRecord::id)).containsExactly(bare);
+  }
+
+  @Test
+  void negatingAKeyThatNoSegmentHasRemovesNothing() {
+    store.add(EAST, TextSegment.from("text", Metadata.from("tenant", "acme")));
+
+    assertThatThrownBy(() -> store.removeAll(metadataKey("tennant").isNotEqualTo("acme")))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("tennant");
+    assertThat(collection.count()).isOne();
+  }
+
+  @Test
+  void aLongChainOfFiltersIsAnswered() {
+    store.add(EAST, TextSegment.from("text", Metadata.from("type", "t19999")));
+    Filter chain = metadataKey("type").isEqualTo("none");
+    for (int i = 0; i < 20_000; i++) {
+      chain = chain.or(metadataKey("type").isEqualTo("t" + i));
+    }
+
+    assertThat(store.search(nearEast().filter(chain).build()).matches()).hasSize(1);
+  }
+
+  @Test
+  void instantsAndMapsOfAnotherWriterReadAsText() {
+    Map<String, Object> metadata = Map.of("at", Instant.EPOCH, "log", Map.of("at", Instant.EPOCH));
+    collection.upsert(new VectorRecord("typed", EAST.vector(), metadata, "text"));
+
+    assertThat(store.search(NEAR_EAST).matches().get(0).embedded().metadata().toMap())
+        .containsOnly(
+            entry("at", "1970-01-01T00:00:00Z"), entry("log", "{\"at\":\"1970-01-01T00:00:00Z\"}"));
   }
 
   @Test

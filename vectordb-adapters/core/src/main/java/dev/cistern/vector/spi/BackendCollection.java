@@ -55,6 +55,11 @@ public interface BackendCollection<W> {
     return Set.of();
   }
 
+  /** Returns the name under which the server keeps a {@linkplain Scope.Use#COPIES copy}. */
+  default String copyName(String field) {
+    return field;
+  }
+
   /**
    * Returns false for a field that the schema lacks. Any client may have added it since, so the
    * core opens the collection again before it translates a filter on it.

@@ -10,8 +10,27 @@ import org.jspecify.annotations.Nullable;
  * @param namespace the backend's own namespace; null for the default one, and when they are
  *     emulated
  * @param immediate whether a write must be visible to the next read
+ * @param use who else relies on the stored fields
  */
-public record Scope(@Nullable String namespace, boolean immediate) {
+public record Scope(@Nullable String namespace, boolean immediate, Use use) {
+  /** What the stored fields are for, which matters where a schema fixes names and types. */
+  public enum Use {
+    /** No framework is known to read them. */
+    PRIVATE,
+    /** A framework reads them too, so the adapter may not add names or encodings of its own. */
+    SHARED,
+    /**
+     * Like {@link #SHARED}, and users see the metadata from a string of JSON. The other fields are
+     * copies to filter on, in whatever type the server has given them.
+     */
+    COPIES
+  }
+
+  /** Makes the scope of fields that no framework reads. */
+  public Scope(@Nullable String namespace, boolean immediate) {
+    this(namespace, immediate, Use.PRIVATE);
+  }
+
   /**
    * Returns the namespace's name on a backend that restricts such names. One that does not fit, or
    * could be taken for another's, becomes the reserved prefix and the first 32 hex digits of the

@@ -14,7 +14,7 @@ class ComparisonTest {
       for (Object value : List.of(2.5, -2.5, 0.5, 2L, 1e30, -1e30, 0x1p63, -0x1p63, "2")) {
         Filter given = new Filter.Compare("n", operator, value);
         Filter whole =
-            Comparison.of(given)
+            Comparison.of("n", operator, value, false)
                 .onIntegers()
                 .<Filter>map(form -> new Filter.Compare("n", form.operator(), (Long) form.value()))
                 .orElse(Filter.NONE);

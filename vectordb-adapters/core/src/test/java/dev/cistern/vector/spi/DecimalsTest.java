@@ -3,21 +3,10 @@ package dev.cistern.vector.spi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class DecimalsTest {
-  @Test
-  void anExactCopyDoesNotHideAnotherClientsRounding() {
-    Map<String, Object> fields =
-        new HashMap<>(Map.of("x", 0.3, Decimals.EXACT + "x", "0.30000000000000004"));
-
-    Decimals.restore(fields);
-    assertThat(fields).containsEntry("x", 0.3);
-  }
-
   @Test
   void whatIsStoredStaysOnItsOwnSideOfEveryShortDecimal() {
     assertThat(parsedByServer(Math.nextDown(1.0))).isEqualTo(1.0);

@@ -136,9 +136,12 @@ class JsonTest {
   }
 
   @Test
-  void otherClientsValuesAreKeptAsText() throws IOException {
-    assertThat(JsonIn.of("{\"o\":{\"a\":[1]},\"n\":null,\"l\":[1,\"x\"]}").nextFields())
-        .isEqualTo(Map.of("o", "{\"a\":[1]}", "l", List.of("1", "x")));
+  void nothingOfAStoredValueIsLost() throws IOException {
+    String stored = "{\"o\":{\"a\":[1,2.5]},\"n\":null,\"l\":[18446744073709551615,\"x\",null]}";
+    Map<String, Object> fields = JsonIn.of(stored).nextFields();
+
+    assertThat(fields).containsEntry("o", Map.of("a", List.of(1L, 2.5)));
+    assertThat(JsonOut.toString(out -> out.value(fields))).isEqualTo(stored);
   }
 
   @Test

@@ -48,20 +48,30 @@ record Examiner(String backend, FieldNames names) {
     boolean hasDimension = collection.info().dimension().isPresent();
     boolean own = traits.origin() == Traits.Origin.OWN;
     boolean namesText = names.text().filter(text -> !text.equals(traits.textColumn())).isPresent();
-    if (disowned ? hasDimension : own && !namesText) {
+    if (disowned || (own && !namesText)) {
       return ofOwn(traits);
     }
     List<Row> sample = sample(session, collection, hasDimension ? Parts.FIELDS : Parts.WHOLE);
+    if (!own
+        && !sample.isEmpty()
+        && sample.stream().allMatch(row -> row.fields().containsKey(Reserved.SCOPED))) {
+      // A framework's records are in the default namespace, which a large one can crowd out.
+      Comparison unscoped = Comparison.of(Reserved.SCOPED, Filter.Operator.EQ, true, true);
+      List<Row> others =
+          sample(
+              session, collection, DEFAULT, it -> it.equality(unscoped).possible(), Parts.FIELDS);
+      sample = Stream.concat(sample.stream(), others.stream()).toList();
+    }
     Recogniser recogniser = new Recogniser(backend, collection.schemaMarks(), sample);
     Layout layout = own ? ofOwn(traits).layout() : recogniser.layout(names, traits);
-    if (!disowned) {
-      checkNamedFields(session, collection, sample, own);
-    }
+    checkNamedFields(session, collection, sample, own);
     Findings findings =
         new Findings(
             layout,
             !layout.isShared() || recogniser.holdsReserved(),
-            own || disowned || holdsNamespaces(session, collection, traits),
+            own
+                || (!layout.isShared() && collection.schemaMarks().contains(Reserved.NAMESPACE))
+                || holdsNamespaces(session, collection, traits),
             sample.stream()
                 .map(Row::vector)
                 .filter(Objects::nonNull)

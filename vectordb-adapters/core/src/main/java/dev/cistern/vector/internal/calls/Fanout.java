@@ -70,19 +70,18 @@ final class Fanout {
       CompletableFuture<Boolean> timer =
           new CompletableFuture<Boolean>()
               .completeOnTimeout(true, timeout.toNanos(), TimeUnit.NANOSECONDS);
-      cancelWith(result, timer);
       // Not on the JDK's one timer thread, which would then run the user's callbacks.
-      var alsoUnused =
-          timer.thenRunAsync(
-              () ->
-                  fail.accept(
-                      new BackendException(
-                          BackendException.Kind.TIMEOUT,
-                          "the call's deadline of " + timeout.toMillis() + " ms has passed")));
+      var unused =
+          cancelWith(result, timer)
+              .thenRunAsync(
+                  () ->
+                      fail.accept(
+                          new BackendException(
+                              BackendException.Kind.TIMEOUT,
+                              "the call's deadline of " + timeout.toMillis() + " ms has passed")));
     }
-    cancelWith(result, first);
     var unused =
-        first
+        cancelWith(result, first)
             .thenCompose(value -> cancelWith(result, second.apply(value)))
             .whenComplete(
                 (value, failure) -> {

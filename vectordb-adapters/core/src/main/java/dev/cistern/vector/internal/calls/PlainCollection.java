@@ -319,7 +319,7 @@ final class PlainCollection implements CollectionJobs {
     View<?> view = first;
     for (Filter filter : filters) {
       if (!filter.equals(Filter.ALL)) {
-        view = view == first && !view.knowsFieldsOf(filter) ? view(open.reread(call)) : view;
+        view = view.equals(first) && !view.knowsFieldsOf(filter) ? view(open.reread(call)) : view;
         Survey.refuseMisleadingNames(call, view, filter);
       }
     }
@@ -337,7 +337,8 @@ final class PlainCollection implements CollectionJobs {
 
   private View<?> view(Snapshot snapshot) {
     View<?> view = latest;
-    if (view.collection() != snapshot.collection()) {
+    if (!view.collection().equals(snapshot.collection())
+        || !view.mapping().findings().equals(snapshot.findings())) {
       view = newView(snapshot);
       latest = view;
     }

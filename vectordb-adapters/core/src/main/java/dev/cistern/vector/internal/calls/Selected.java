@@ -50,7 +50,7 @@ record Selected<W>(
       // Only this clause names every field. If the server refuses one, nothing is deleted yet.
       var unused = view.collection().sample(session, view.scope(), doubtful, 1, Parts.IDS);
       // It waits, so that whatever it leaves is seen below, even behind an index being built.
-      deleteAll(selection.sure(), new Scope(view.scope().namespace(), true));
+      deleteAll(selection.sure(), view.mapping().scope(true));
     }
     forEachPage(doubtful, Parts.FIELDS, rows -> deleteAmong(matching(rows), selection.possible()));
   }

@@ -26,9 +26,11 @@ final class Conventions {
           // OpenSearch
           Convention.of("opensearch", LLAMAINDEX, llamaIndex("content").within("metadata"))
               .byRecord("metadata." + NODE)
-              .bySchema("vector:embedding", "metadata." + NODE),
+              .bySchema("vector:embedding", "metadata." + NODE)
+              .bySchema("vector:embedding", "only-vector", "m:48"),
           Convention.of("opensearch", SPRING_AI, lenient("content").within("metadata").id("id"))
-              .bySchema("vector:embedding", "content", "id", "metadata"),
+              .bySchema("vector:embedding", "content", "id", "metadata")
+              .bySchema("vector:embedding", "only-vector", "no-method"),
           Convention.of("opensearch", LANGCHAIN, lenient("text").within("metadata"))
               .bySchema("vector:vector_field"),
           Convention.of("opensearch", LANGCHAIN4J, langChain4j("text").within("metadata"))

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonToken;
+import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.JsonIn;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -79,9 +80,13 @@ enum Envelope {
 
   /** Returns the fields that hold a record, with the envelope still as a map. */
   Map<String, Object> fill(
-      String id, Map<String, Object> metadata, @Nullable String text, Set<String> schema) {
+      String id,
+      Map<String, Object> metadata,
+      @Nullable String text,
+      BackendCollection<?> collection) {
     Map<String, Object> fields = new LinkedHashMap<>();
     if (this == METADATA) {
+      Set<String> schema = collection.schemaMarks();
       metadata.forEach(
           (name, value) -> {
             if (schema.contains(COPY_PREFIX + name)) {
@@ -98,7 +103,11 @@ enum Envelope {
     if (this == NODE_WITH_TEXT) { // where the newer kinds of node look
       node.put("text_resource", Map.of("text", requireNonNullElse(text, "")));
     }
-    fields.putAll(metadata);
+    metadata.forEach(
+        (name, value) -> {
+          String copy = collection.copyName(name);
+          fields.put(copy, metadata.getOrDefault(copy, value));
+        });
     fields.put(field, node);
     fields.put(NODE_TYPE, "TextNode");
     SOURCE_IDS.forEach(name -> fields.put(name, "None")); // its word for a node without a source

@@ -149,7 +149,7 @@ public record Layout(
     Map<String, Object> metadata =
         envelope == null
             ? new LinkedHashMap<>(record.metadata())
-            : envelope.fill(storedId, record.metadata(), stored, collection.schemaMarks());
+            : envelope.fill(storedId, record.metadata(), stored, collection);
     Map<String, Object> fields = metadata;
     if (within != null) {
       fields = new LinkedHashMap<>();

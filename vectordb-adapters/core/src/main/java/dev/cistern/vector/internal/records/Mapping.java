@@ -80,8 +80,11 @@ public final class Mapping {
 
   /** Returns what the adapter needs to know of the namespace. */
   public Scope scope(boolean immediate) {
+    Scope.Use shared = layout.envelope() == null ? Scope.Use.SHARED : Scope.Use.COPIES;
     return new Scope(
-        emulates() ? null : namespace != null ? namespace : layout.namespace(), immediate);
+        emulates() ? null : namespace != null ? namespace : layout.namespace(),
+        immediate,
+        layout.isShared() ? shared : Scope.Use.PRIVATE);
   }
 
   /** Returns whether this is the default namespace of a collection that may hold others. */

@@ -147,7 +147,9 @@ public final class Pushdown<W> {
       return placed;
     }
     if (looksAtTop(name)) {
-      return join(comparison.negated(), List.of(placed, doubted(comparison, typed(comparison))));
+      Selection<W> atTop =
+          translator.accepts(comparison.field()) ? typed(comparison) : translator.unknown();
+      return join(comparison.negated(), List.of(placed, doubted(comparison, atTop)));
     }
     return purpose == Purpose.READ ? placed : translator.atMost(placed.possible());
   }

@@ -3,6 +3,9 @@ package dev.cistern.vector.internal.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cistern.vector.CollectionInfo;
+import dev.cistern.vector.FieldNames;
+import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
@@ -13,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
@@ -25,7 +29,7 @@ class OpenCollectionTest {
   private long changedAt;
   private int opened;
   private boolean rereads = true;
-  private Supplier<Optional<BackendCollection>> server = () -> Optional.of(described("new"));
+  private Supplier<Optional<BackendCollection<?>>> server = () -> Optional.of(described("new"));
   private OpenCollection open = open();
 
   @Test
@@ -49,7 +53,7 @@ class OpenCollectionTest {
   @Test
   void othersGoOnDuringARereadUntilTheDescriptionIsWellOverdue() throws Exception {
     CompletableFuture<Void> asked = new CompletableFuture<>();
-    CompletableFuture<Optional<BackendCollection>> reply = new CompletableFuture<>();
+    CompletableFuture<Optional<BackendCollection<?>>> reply = new CompletableFuture<>();
     server =
         () -> {
           asked.complete(null);
@@ -108,7 +112,7 @@ class OpenCollectionTest {
   }
 
   @Test
-  void aRefusedCallIsRepeatedOnceAndOnlyIfTheCollectionHasChanged() {
+  void aRefusedCallIsRepeatedOnlyIfTheCollectionHasChanged() {
     assertThat(attemptsFailingAs(Kind.UNAVAILABLE)).containsExactly("old");
     assertThat(attemptsFailingAs(Kind.REJECTED)).containsExactly("old", "new");
     assertThat(attemptsFailingAs(Kind.REJECTED)).containsExactly("new");
@@ -130,8 +134,11 @@ class OpenCollectionTest {
   }
 
   private OpenCollection open() {
+    Examiner examiner = new Examiner("test", FieldNames.DEFAULT);
     return new OpenCollection(
         described("old"),
+        examiner.ofOwn(Traits.builder().build()),
+        examiner,
         (session, known) -> {
           opened++;
           return server.get();
@@ -145,12 +152,17 @@ class OpenCollectionTest {
     return open.recent(patience -> null).collection().description();
   }
 
-  private BackendCollection described(String description) {
+  private BackendCollection<?> described(String description) {
     Traits traits = Traits.builder().rereads(rereads).build();
-    return (BackendCollection)
+    return (BackendCollection<?>)
         Proxy.newProxyInstance(
             getClass().getClassLoader(),
             new Class<?>[] {BackendCollection.class},
-            (proxy, method, arguments) -> method.getName().equals("traits") ? traits : description);
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "traits" -> traits;
+                  case "info" -> new CollectionInfo("docs", OptionalInt.of(2), Metric.COSINE);
+                  default -> description;
+                });
   }
 }

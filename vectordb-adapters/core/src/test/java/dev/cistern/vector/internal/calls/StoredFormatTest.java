@@ -2,7 +2,7 @@ package dev.cistern.vector.internal.calls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cistern.vector.internal.records.StoredIds;
+import dev.cistern.vector.internal.values.StoredIds;
 import dev.cistern.vector.spi.Reserved;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,9 +39,9 @@ class StoredFormatTest {
 
   @Test
   void shardsAreFixed() {
-    assertThat(ShardedCollection.shardOf("doc-1", 7)).isEqualTo(1);
-    assertThat(ShardedCollection.shardOf("日本", 5)).isEqualTo(1);
-    assertThat(Stream.of("a", "b", "c", "d").map(id -> ShardedCollection.shardOf(id, 2)))
+    assertThat(ShardOrder.shardOf("doc-1", 7)).isEqualTo(1);
+    assertThat(ShardOrder.shardOf("日本", 5)).isEqualTo(1);
+    assertThat(Stream.of("a", "b", "c", "d").map(id -> ShardOrder.shardOf(id, 2)))
         .containsExactly(0, 0, 0, 1);
   }
 }

@@ -1,6 +1,7 @@
 package dev.cistern.vector.internal.records;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.vector.Filter;
 import java.util.List;
@@ -39,6 +40,29 @@ class FiltersTest {
         .isEqualTo(Filter.ALL);
     assertThat(Filters.normalise(Filter.or(Filter.eq("a", 1), Filter.notIn("b"))))
         .isEqualTo(Filter.ALL);
+  }
+
+  @Test
+  void aChainOfAnyLengthBecomesOneList() {
+    Filter chain = Filter.NONE;
+    for (int i = 0; i < 100_000; i++) {
+      chain = Filter.not(Filter.not(Filter.or(chain, Filter.eq("a", i))));
+    }
+    assertThat(((Filter.In) Filters.normalise(chain)).values()).hasSize(100_000);
+  }
+
+  @Test
+  void aFilterPastALimitIsRefusedWithThatLimit() {
+    Filter ladder = Filter.eq("a", 0);
+    Filter doubling = Filter.gt("a", 0);
+    for (int i = 0; i < 2000; i++) {
+      ladder = Filter.and(Filter.or(ladder, Filter.gt("a", i)), Filter.gt("b", i));
+      doubling = Filter.and(doubling, doubling);
+    }
+    Map.of("100 deep", ladder, "1000000 parts", doubling)
+        .forEach(
+            (limit, filter) ->
+                assertThatThrownBy(() -> Filters.normalise(filter)).hasMessageContaining(limit));
   }
 
   private static void assertNormal(Filter filter) {

@@ -1,0 +1,148 @@
+package dev.cistern.vector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cistern.vector.spi.Traits;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What the core does for a server that knows only part of a filter, or takes only so much. */
+class FinishingTest {
+  private static final Instant NOON = Instant.parse("2031-04-17T12:00:00Z");
+  private static final List<Object> VALUES =
+      List.of(
+          1L,
+          2L,
+          1.5,
+          0.1 + 0.2,
+          "a",
+          "b",
+          NOON,
+          NOON.plusNanos(1),
+          NOON.plusSeconds(1),
+          NOON.toString());
+
+  private final MemoryCollection server = new MemoryCollection();
+  private final VectorStore store = server.store("memory");
+  private final Random random = new Random(7);
+
+  @AfterEach
+  void close() {
+    store.close();
+  }
+
+  @Test
+  void everyCallAgreesWithBruteForceHoweverVagueTheServer() {
+    server.vagueness = new Random(1);
+    server.traits.maxCandidates(20).maxIds(7).numbers(Traits.Numbers.BLURRED, field -> true);
+    VectorCollection docs = store.collection("docs");
+    docs.namespace("other").upsert(records(20));
+    for (int round = 0; round < 400; round++) {
+      server.complements = round % 2 == 0;
+      VectorCollection view = round % 3 == 0 ? docs.namespace("team") : docs;
+      List<VectorRecord> all = records(40);
+      view.upsert(all);
+      Filter filter = filter(round % 4);
+      List<VectorRecord> matching =
+          all.stream().filter(it -> filter.matches(it.metadata())).toList();
+
+      assertThat(view.count(filter)).as("%s", filter).isEqualTo(matching.size());
+      assertThat(view.scan(filter)).as("%s", filter).containsExactlyInAnyOrderElementsOf(matching);
+      assertThat(view.search(Query.nearest(new float[] {-1, 0}, 3).where(filter).withVectors()))
+          .as("%s", filter)
+          .map(it -> new VectorRecord(it.id(), it.vector().orElseThrow(), it.metadata()))
+          .isEqualTo(matching.stream().limit(3).toList());
+      if (matching.size() < all.size()) {
+        view.deleteWhere(filter);
+        assertThat(view.scan())
+            .as("%s", filter)
+            .hasSize(all.size() - matching.size())
+            .noneMatch(matching::contains);
+      }
+    }
+    assertThat(docs.namespace("other").count()).isEqualTo(20);
+  }
+
+  @Test
+  void whatTheServerKnowsIsOneRequest() {
+    VectorCollection docs = store.collection("docs");
+    docs.upsert(records(10));
+    Filter filter = Filter.and(Filter.eq("x", "a"), Filter.gt("y.z", 1));
+    docs.search(Query.nearest(new float[] {0, 0}, 3).where(filter));
+    docs.count(filter);
+    docs.deleteWhere(filter);
+
+    assertThat(server.requests).containsExactly("upsert", "search", "count", "deleteWhere");
+  }
+
+  @Test
+  void everyRequestShrinksToFit() {
+    server.mostInARequest = 3;
+    server.traits.maxSearches(40);
+    VectorCollection docs = store.collection("docs");
+    List<VectorRecord> all = records(40);
+    List<String> ids = all.stream().map(VectorRecord::id).toList();
+    docs.upsert(all);
+
+    assertThat(docs.fetch(ids)).isEqualTo(all);
+    assertThat(docs.scan()).containsExactlyInAnyOrderElementsOf(all);
+    assertThat(docs.search(all.stream().map(it -> Query.nearest(it.vector(), 1)).toList()))
+        .map(matches -> matches.get(0).id())
+        .isEqualTo(ids);
+    docs.delete(ids.subList(0, 20));
+    assertThat(docs.count()).isEqualTo(20);
+    docs.deleteAll();
+    assertThat(server.rows).isEmpty();
+  }
+
+  @Test
+  void searchesThatMustBeAlikeAreGroupedAndKeepTheirPlaces() {
+    server.traits.maxSearches(10).searchesShareSettings(true);
+    VectorCollection docs = store.collection("docs");
+    docs.upsert(records(5));
+    server.requests.clear();
+    List<Integer> limits = List.of(1, 2, 1, 2, 1);
+
+    assertThat(
+            docs.search(limits.stream().map(it -> Query.nearest(new float[] {0, 0}, it)).toList()))
+        .map(List::size)
+        .isEqualTo(limits);
+    assertThat(server.requests).containsExactly("search", "search");
+  }
+
+  /** Returns records whose distance from the origin grows with their place. */
+  private List<VectorRecord> records(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(
+            i -> {
+              Map<String, Object> metadata =
+                  new TreeMap<>(Map.of("x", value(), "y", Map.of("z", value())));
+              metadata.keySet().removeIf(field -> i > 0 && random.nextInt(4) == 0);
+              return new VectorRecord("r" + i, new float[] {i, 0}, metadata);
+            })
+        .toList();
+  }
+
+  private Filter filter(int depth) {
+    String field = random.nextBoolean() ? "x" : "y.z";
+    return switch (random.nextInt(depth == 0 ? 2 : 6)) {
+      case 0 -> Filter.in(field, value(), value());
+      case 1 ->
+          new Filter.Compare(
+              field, List.of(Filter.Operator.values()).get(random.nextInt(5)), value());
+      case 2 -> Filter.and(filter(depth - 1), filter(depth - 1));
+      case 3 -> Filter.or(filter(depth - 1), filter(depth - 1));
+      default -> Filter.not(filter(depth - 1));
+    };
+  }
+
+  private Object value() {
+    return VALUES.get(random.nextInt(VALUES.size()));
+  }
+}
