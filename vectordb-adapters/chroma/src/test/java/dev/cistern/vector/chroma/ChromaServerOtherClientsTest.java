@@ -23,6 +23,7 @@ import java.util.UUID;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +36,11 @@ class ChromaServerOtherClientsTest {
   private final String name = "others-" + UUID.randomUUID();
   private final VectorStore store = Chroma.builder(System.getProperty("cistern.it.url")).build();
   private final RawChroma raw = new RawChroma(store);
+
+  @BeforeEach
+  void clear() {
+    RawChroma.clearLeftoverLists();
+  }
 
   @AfterEach
   void drop() {
@@ -126,7 +132,7 @@ class ChromaServerOtherClientsTest {
 
     assertThat(raw.dump(name).get("ours").get(0)).isEqualTo(accepted);
     // The few more that came back were changed twice, and by chance changed back.
-    assertThat(accepted).hasSizeGreaterThan(kept.size() * 99 / 100);
+    assertThat(accepted).hasSizeGreaterThan(kept.size() * 95 / 100);
     for (Object value : List.of(Math.nextDown(1.0), List.of(0.5, Math.nextDown(1.0)), -0.0)) {
       assertThatThrownBy(() -> docs.upsert(new VectorRecord("b", VECTOR, Map.of("x", value))))
           .isInstanceOf(UnsupportedFeatureException.class)

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Opens what commit 2d79ac3 stored. Each file is a real server's reply to a get of everything. */
@@ -46,6 +47,11 @@ class ChromaServerStoredFormatTest {
   private final String name = "stored-" + UUID.randomUUID();
   private final VectorStore store = Chroma.builder(System.getProperty("cistern.it.url")).build();
   private final RawChroma raw = new RawChroma(store);
+
+  @BeforeEach
+  void clear() {
+    RawChroma.clearLeftoverLists();
+  }
 
   @AfterEach
   void drop() {
