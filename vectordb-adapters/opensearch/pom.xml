@@ -31,12 +31,6 @@
       <version>5.5.1</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-tls</artifactId>
-      <version>5.5.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -2,7 +2,10 @@ package dev.cistern.vector;
 
 import org.jspecify.annotations.Nullable;
 
-/** The server did not answer in time. A write may or may not have been applied. */
+/**
+ * The server did not answer in time, or a gateway gave up on it. If the message says that the
+ * outcome is unknown, a write may have been applied, or may still be, even after a later one.
+ */
 public final class StoreTimeoutException extends VectorStoreException {
   private static final long serialVersionUID = 1L;
 

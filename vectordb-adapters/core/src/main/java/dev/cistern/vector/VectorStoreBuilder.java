@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.PooledObjectFactory;
 import dev.cistern.vector.internal.calls.DefaultStore;
+import dev.cistern.vector.internal.http.ApiKey;
 import dev.cistern.vector.internal.http.ConnectionFactory;
+import dev.cistern.vector.internal.http.HeaderRules;
 import dev.cistern.vector.internal.http.HttpClients;
+import dev.cistern.vector.internal.http.ReplyMemory;
 import dev.cistern.vector.internal.http.Settings;
 import dev.cistern.vector.internal.http.StoreUrls;
 import dev.cistern.vector.spi.Backend;
@@ -24,11 +27,14 @@ import org.jspecify.annotations.Nullable;
  * @param <B> the adapter's own builder type
  */
 public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
+  // Twice what a search of 3,072 dimensions holds while it waits.
+  private static final long HEAP_PER_QUEUED_CALL = 24 << 10;
+
   private final String backend;
   private final StoreUrls urls;
   private final Map<String, String> options;
   private final Map<String, String> headers = new LinkedHashMap<>();
-  private Supplier<? extends @Nullable String> apiKey;
+  private ApiKey apiKey;
   private @Nullable OkHttpClient httpClient;
   private Consumer<PoolConfig.Builder> pool = config -> {};
   private @Nullable Consumer<PoolConfig.Builder> writePool;
@@ -41,7 +47,9 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
   private int breakerFailures = 3;
   private Duration breakerDelay = Duration.ofSeconds(1);
   private int parallelism = 4;
-  private long maxResponseBytes = 128L << 20;
+  private int maxQueuedCalls =
+      (int) Math.min(Runtime.getRuntime().maxMemory() / HEAP_PER_QUEUED_CALL, Integer.MAX_VALUE);
+  private ReplyMemory.Limit replyLimit = ReplyMemory.Limit.DEFAULT;
 
   /**
    * Starts a builder.
@@ -53,7 +61,7 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
     this.backend = backend;
     this.urls = StoreUrls.parse(backend, urls);
     this.options = new LinkedHashMap<>(this.urls.options());
-    this.apiKey = this.urls::credentials;
+    this.apiKey = ApiKey.fixed(this.urls.credentials());
   }
 
   /**
@@ -65,19 +73,26 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
 
   /** Sets the API key or token; for a user and password, {@code user:password}. */
   public B apiKey(String apiKey) {
-    requireNonNull(apiKey, "apiKey");
-    return apiKey(() -> apiKey);
-  }
-
-  /** Sets a source of the key that is asked before each request, so that keys can rotate. */
-  public B apiKey(Supplier<String> apiKey) {
-    this.apiKey = requireNonNull(apiKey, "apiKey");
+    this.apiKey = ApiKey.fixed(requireNonNull(apiKey, "apiKey"));
     return self();
   }
 
-  /** Adds a header to every request. */
+  /**
+   * Sets a source of the key that is asked before each request, so that keys can rotate. It may be
+   * asked on any thread, and may be interrupted at the call's deadline.
+   */
+  public B apiKey(Supplier<String> apiKey) {
+    this.apiKey = ApiKey.from(requireNonNull(apiKey, "apiKey"));
+    return self();
+  }
+
+  /** Adds a header to every request. {@code Accept-Encoding} may ask for gzip. */
   public B header(String name, String value) {
-    headers.put(requireNonNull(name, "name"), requireNonNull(value, "value"));
+    HeaderRules.check(
+        requireNonNull(name, "name"),
+        requireNonNull(value, "value"),
+        IllegalArgumentException::new);
+    headers.put(name, value);
     return self();
   }
 
@@ -89,7 +104,7 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
 
   /**
    * Sets the client that connections derive from, for its TLS settings, proxy, DNS and
-   * interceptors. Its timeouts, protocols, redirects and connection pool are not used.
+   * interceptors. Its timeouts, retries, protocols, redirects and connection pool are not used.
    */
   public B httpClient(OkHttpClient httpClient) {
     this.httpClient = requireNonNull(httpClient, "httpClient");
@@ -123,7 +138,10 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
     return self();
   }
 
-  /** Sets how long a socket may be silent or blocked during a request. 30 seconds by default. */
+  /**
+   * Sets how long a socket may be silent or blocked during a read, which is then retried. 30
+   * seconds by default. A write that has been sent is awaited until the call's deadline.
+   */
   public B readTimeout(Duration readTimeout) {
     this.readTimeout = time("readTimeout", readTimeout);
     return self();
@@ -172,10 +190,25 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
     return self();
   }
 
-  /** Sets the size above which a reply is refused. 128 MiB by default. */
+  /**
+   * Sets how many asynchronous reads may wait for their turn, and how many writes. One more fails
+   * at once with a {@link StoreBusyException}. By default there is a place for each 24 KiB of the
+   * largest heap: about 10,000 in 256 MB, and 170,000 in 4 GB.
+   */
+  public B maxQueuedCalls(int maxQueuedCalls) {
+    atLeast("maxQueuedCalls", maxQueuedCalls, 0);
+    this.maxQueuedCalls = maxQueuedCalls;
+    return self();
+  }
+
+  /**
+   * Sets the size above which a reply is refused. By default that is 128 MiB, or less if reading
+   * the reply would take more than a third of the heap. Setting it allows a reply six times this
+   * size in the heap, if that is more.
+   */
   public B maxResponseBytes(long maxResponseBytes) {
     atLeast("maxResponseBytes", maxResponseBytes, 1);
-    this.maxResponseBytes = maxResponseBytes;
+    this.replyLimit = ReplyMemory.Limit.of(maxResponseBytes);
     return self();
   }
 
@@ -202,22 +235,24 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
     Map<String, String> unknown = new LinkedHashMap<>(options);
     Backend adapter = backend(unknown);
     if (!unknown.isEmpty()) {
-      throw new IllegalArgumentException(backend + " has no option named " + unknown.keySet());
+      throw StoreUrls.unknownOptions(backend, unknown);
     }
     return new Settings(
         adapter,
         urls.nodes(),
         apiKey,
         Map.copyOf(headers),
-        new HttpClients(httpClient, connectTimeout, readTimeout),
+        new HttpClients(httpClient, connectTimeout),
         pool,
         writePool,
         timeout,
         connectTimeout,
+        readTimeout,
         refreshInterval,
         new Settings.Recovery(maxRetries, retryDelay, breakerFailures, breakerDelay),
         parallelism,
-        maxResponseBytes);
+        maxQueuedCalls,
+        replyLimit);
   }
 
   private static void atLeast(String setting, long value, int least) {

@@ -18,7 +18,12 @@ public abstract class VectorStoreException extends RuntimeException {
   private final @Nullable Origin origin;
 
   VectorStoreException(String message, @Nullable Origin origin, @Nullable Throwable cause) {
-    super(message, cause);
+    this(message, origin, cause, true);
+  }
+
+  VectorStoreException(
+      String message, @Nullable Origin origin, @Nullable Throwable cause, boolean hasStackTrace) {
+    super(message, cause, true, hasStackTrace);
     this.origin = origin;
   }
 

@@ -48,10 +48,25 @@ public interface Backend {
     return Optional.empty();
   }
 
-  /** Throws if a probe's reply reports a failure in spite of its successful status. */
-  default void checkProbe(JsonIn reply) throws IOException {}
+  /**
+   * Throws unless a successful reply to {@link #probe} is this server's own and reports no failure.
+   * A login page, or a URL with a wrong path, can answer 200 too. By default any JSON object
+   * passes.
+   */
+  default void checkProbe(JsonIn reply) throws IOException {
+    reply.beginObject();
+  }
 
-  /** Says what a reply with a status outside the 200s means. */
+  /**
+   * Returns whether a 403 to the probe is the server saying that it knows the key, which lacks only
+   * the probe's permission. The node is then up. A gateway's 403, or one for a wrong key, is not
+   * that.
+   */
+  default boolean deniesOnlyTheProbe(ErrorReply reply) {
+    return false;
+  }
+
+  /** Says what a reply with a status outside the 200s means, other than a timeout or a 413. */
   default BackendException classify(ErrorReply reply) {
     return reply.asException();
   }

@@ -18,7 +18,7 @@ public final class BackendException extends RuntimeException {
     UNSUPPORTED,
     /** The server refused the request. */
     REJECTED,
-    /** The server refused the request for its size. */
+    /** The server refused the request for its size, or the store the reply. Less may fit. */
     TOO_LARGE,
     /** The server refused the credentials. */
     AUTHENTICATION,
@@ -28,9 +28,15 @@ public final class BackendException extends RuntimeException {
     EXISTS,
     /** The server is healthy but did nothing for now. Retried, even if not repeatable. */
     THROTTLED,
-    /** The server or the network failed for now. Retried, and counted against the node. */
+    /**
+     * The server or the network failed for now, and nothing of the request is still under way.
+     * Retried, and counted against the node.
+     */
     UNAVAILABLE,
-    /** No answer came in time. Retried while the deadline allows, and counted against the node. */
+    /**
+     * No answer came in time, or the server stopped waiting for work that may go on. Counted
+     * against the node. A read is retried, but a write is not, as it may still be applied.
+     */
     TIMEOUT,
     /** The server failed in a way that a retry would not mend. */
     SERVER_ERROR,
@@ -46,6 +52,13 @@ public final class BackendException extends RuntimeException {
 
   private final Kind kind;
   private final int status;
+  private final Detail detail;
+
+  private enum Detail {
+    NONE,
+    REPLY_TOO_LARGE,
+    OUTCOME_UNKNOWN
+  }
 
   /** Makes the exception. */
   public BackendException(Kind kind, String message) {
@@ -54,7 +67,13 @@ public final class BackendException extends RuntimeException {
 
   /** Makes the exception with an HTTP status, or 0 for none. */
   public BackendException(Kind kind, String message, int status, @Nullable Throwable cause) {
+    this(kind, message, status, cause, Detail.NONE);
+  }
+
+  private BackendException(
+      Kind kind, String message, int status, @Nullable Throwable cause, Detail detail) {
     super(message, cause);
+    this.detail = detail;
     this.kind = kind;
     this.status = status;
   }
@@ -72,6 +91,36 @@ public final class BackendException extends RuntimeException {
   /** Returns a {@link Kind#BAD_RESPONSE} failure. */
   public static BackendException badResponse(String why) {
     return new BackendException(Kind.BAD_RESPONSE, why);
+  }
+
+  /** Returns a {@link Kind#TOO_LARGE} failure that users get as a bad response. */
+  public static BackendException replyTooLarge(String why) {
+    return new BackendException(Kind.TOO_LARGE, why, 0, null, Detail.REPLY_TOO_LARGE);
+  }
+
+  /** Returns a write's failure as one that leaves open whether the write is applied. */
+  public static BackendException outcomeUnknown(Kind kind, BackendException failure) {
+    String message =
+        failure.getMessage()
+            + "; the outcome is unknown: the write may have been applied or may still be, so it was"
+            + " not sent again";
+    return new BackendException(
+        kind, message, failure.status, failure.getCause(), Detail.OUTCOME_UNKNOWN);
+  }
+
+  /** Returns the same failure in other words. */
+  public BackendException retold(String message, int status, @Nullable Throwable cause) {
+    return new BackendException(kind, message, status, cause, detail);
+  }
+
+  /** Returns whether it is the reply that was too large, so the server did act on the request. */
+  public boolean isReplyTooLarge() {
+    return detail == Detail.REPLY_TOO_LARGE;
+  }
+
+  /** Returns whether a write may still land. Its call then sends no more writes, and fails. */
+  public boolean isOutcomeUnknown() {
+    return detail == Detail.OUTCOME_UNKNOWN;
   }
 
   /** Returns what went wrong. */

@@ -37,7 +37,7 @@ public record ErrorReply(int status, String body) {
     return switch (status) {
       case 401, 403, 407 -> Kind.AUTHENTICATION;
       case 404 -> Kind.NOT_FOUND;
-      case 408, 504 -> Kind.TIMEOUT;
+      case 408, 504, 524 -> Kind.TIMEOUT; // the last is Cloudflare's 504
       case 409 -> Kind.EXISTS;
       case 413 -> Kind.TOO_LARGE;
       case 429 -> Kind.THROTTLED;

@@ -3,10 +3,13 @@ package dev.cistern.vector.spi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -21,9 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Gson's streaming reader, with a fast path for vectors and helpers for replies. */
 public final class JsonIn extends JsonReader {
+  // A string, or a name with its map entry, in the wrapper that a tree gives it.
+  private static final int VALUE_BYTES = 96;
+
   private final InputStream body;
   private final FloatReader source;
   private final UnaryOperator<@Nullable String> headers;
+  private long heapBytes;
 
   /** Makes a reader of UTF-8 JSON, with a source of the reply's headers. */
   public JsonIn(InputStream body, UnaryOperator<@Nullable String> headers) {
@@ -66,6 +73,7 @@ public final class JsonIn extends JsonReader {
     beginArray();
     float[] values = source.readUpToClosingBracket();
     endArray();
+    heapBytes += (long) Float.BYTES * values.length;
     return values;
   }
 
@@ -152,7 +160,52 @@ public final class JsonIn extends JsonReader {
 
   /** Reads the next value as a tree. Keep it for small values with no vectors in them. */
   public JsonElement tree() {
-    return JsonParser.parseReader(this);
+    try {
+      peek(); // Gson's trees are lenient, and would take a page of HTML for a string
+      return JsonParser.parseReader(this);
+    } catch (IOException e) {
+      if (e instanceof EOFException && getPath().equals("$")) {
+        return JsonNull.INSTANCE;
+      }
+      throw new JsonParseException(e);
+    } catch (JsonParseException e) {
+      if (e.getCause() instanceof Error notTheReplysFault) {
+        throw notTheReplysFault;
+      }
+      throw e;
+    }
+  }
+
+  /** Returns about how much heap the values read so far take, if all of them are kept. */
+  public long heapBytes() {
+    return heapBytes;
+  }
+
+  @Override
+  public void beginArray() throws IOException {
+    super.beginArray();
+    heapBytes += VALUE_BYTES;
+  }
+
+  @Override
+  public void beginObject() throws IOException {
+    super.beginObject();
+    heapBytes += VALUE_BYTES;
+  }
+
+  @Override
+  public String nextName() throws IOException {
+    return counted(super.nextName());
+  }
+
+  @Override
+  public String nextString() throws IOException {
+    return counted(super.nextString());
+  }
+
+  private String counted(String text) {
+    heapBytes += VALUE_BYTES + (long) Character.BYTES * text.length();
+    return text;
   }
 
   private static Object number(String text) {

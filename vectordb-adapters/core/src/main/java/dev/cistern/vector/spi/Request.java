@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An HTTP request under construction. It is taken to be safe to repeat unless it says otherwise.
+ *
+ * <p>In a call that changes data, such as an upsert or a drop, each request counts as a write
+ * unless it is a GET or {@linkplain #readOnly says that it only reads}. A write is awaited until
+ * the deadline, and is sent again only when the earlier attempt can no longer land.
  */
 public final class Request {
   /** Writes a body. It runs once for each {@link Session#send}, before a connection is borrowed. */
@@ -24,9 +28,11 @@ public final class Request {
   private @Nullable Body body;
   private @Nullable String host;
   private boolean repeatable = true;
+  private boolean readOnly;
 
   private Request(String method, String... segments) {
     this.method = method;
+    this.readOnly = method.equals("GET");
     this.segments = List.of(segments);
     for (String segment : segments) {
       // No escaping keeps these three from changing the path.
@@ -104,6 +110,17 @@ public final class Request {
   public Request notRepeatable() {
     this.repeatable = false;
     return this;
+  }
+
+  /** Says that it changes no data, so that it is retried after a timeout in any call. */
+  public Request readOnly() {
+    this.readOnly = true;
+    return this;
+  }
+
+  /** Returns whether it is known to change no data. */
+  public boolean isReadOnly() {
+    return readOnly;
   }
 
   /** Returns whether it may be sent more than once. */

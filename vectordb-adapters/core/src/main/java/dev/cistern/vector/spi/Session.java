@@ -15,7 +15,8 @@ public interface Session {
   /**
    * Reads a successful reply as a stream. It may be run again on a retry, and may throw a {@link
    * BackendException} for a failure inside the reply, which is retried according to its kind. It
-   * holds a connection, so it must send nothing itself.
+   * holds a connection, so it must send nothing itself. What Gson or a decoder throws at a reply of
+   * the wrong shape becomes a bad response. Any other exception is a bug, and is passed on.
    *
    * @param <T> the result
    */

@@ -13,9 +13,11 @@ import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.ErrorReply;
+import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Session;
+import java.io.IOException;
 import java.util.Base64;
 import java.util.EnumSet;
 import java.util.List;
@@ -74,6 +76,16 @@ final class OpenSearchBackend implements Backend {
   @Override
   public Request probe() {
     return Request.get();
+  }
+
+  @Override
+  public void checkProbe(JsonIn reply) throws IOException {
+    reply.nextMember("version", version -> version.nextMember("number", JsonIn::nextString));
+  }
+
+  @Override
+  public boolean deniesOnlyTheProbe(ErrorReply reply) {
+    return reply.message().contains("no permissions for [cluster:monitor/main]");
   }
 
   @Override

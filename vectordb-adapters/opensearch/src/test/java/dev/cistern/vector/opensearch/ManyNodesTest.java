@@ -6,83 +6,52 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.cistern.vector.Health;
 import dev.cistern.vector.InvalidInputException;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.PartialWriteException;
 import dev.cistern.vector.RequestRejectedException;
 import dev.cistern.vector.VectorCollection;
-import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStores;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class ManyNodesTest extends ScriptedTest {
   private final ScriptedNode other = closing(new ScriptedNode());
 
   @Test
-  void callsMoveOffADeadNodeAndReturnWhenItIsBack() throws Exception {
-    VectorStore store =
-        closing(
-            builder(node, other).maxRetries(0).circuitBreaker(1, Duration.ofMillis(20)).build());
-    VectorCollection docs = store.collection("docs");
-    other.close();
-
-    Stream.generate(() -> docs.searchAsync(QUERY))
-        .limit(50)
-        .toList()
-        .forEach(CompletableFuture::join);
-    Health health = store.checkHealth();
-    assertThat(health.isUp()).isTrue();
-    assertThat(health.nodes()).extracting(Health.NodeHealth::isUp).containsExactly(true, false);
-
-    other.start();
-    repeatUntil(() -> !other.requests.isEmpty(), () -> docs.search(QUERY));
-  }
-
-  @Test
-  void anOpenBreakerKeepsCallsAway() {
-    VectorCollection docs = docs(builder(node, other).circuitBreaker(2, Duration.ofHours(1)));
-    other.script = request -> reply(503, "").build();
-
-    for (int i = 0; i < 40; i++) {
-      assertThat(docs.search(QUERY)).hasSize(1);
-    }
-
-    assertThat(other.requests).hasSizeLessThanOrEqualTo(2);
-  }
-
-  @Test
-  void callsGoToTheLessBusyNode() throws Exception {
-    VectorCollection docs = docs(builder(node, other));
-    CountDownLatch arrived = new CountDownLatch(1);
-    CountDownLatch release = new CountDownLatch(1);
+  void aDeletedRecordStaysDeletedThoughItsUpsertWasHeldPastTheReadTimeout() throws Exception {
+    VectorCollection docs = docs(builder(node, other).readTimeout(Duration.ofMillis(200)));
+    List<String> applied = new CopyOnWriteArrayList<>();
+    AtomicBoolean first = new AtomicBoolean(true);
+    CountDownLatch deleted = new CountDownLatch(1);
+    CountDownLatch landed = new CountDownLatch(1);
     ScriptedNode.Script holdTheFirst =
         request -> {
-          if (arrived.getCount() > 0) {
-            arrived.countDown();
-            release.await();
+          boolean held = first.getAndSet(false);
+          if (held) {
+            deleted.await(1, TimeUnit.SECONDS);
           }
-          return hits("a");
+          applied.add(request.getBody().utf8().contains("delete") ? "delete" : "upsert");
+          if (held) {
+            landed.countDown();
+          }
+          return reply(200, ScriptedNode.WRITTEN).build();
         };
     node.script = holdTheFirst;
     other.script = holdTheFirst;
-    CompletableFuture<?> slow = docs.searchAsync(QUERY);
-    arrived.await();
 
-    for (int i = 0; i < 10; i++) {
-      docs.search(QUERY);
-    }
-    release.countDown();
-    slow.join();
+    docs.upsert(records("a"));
+    docs.delete(List.of("a"));
+    deleted.countDown();
+    landed.await();
 
-    assertThat(List.of(node.requests.size(), other.requests.size()))
-        .containsExactlyInAnyOrder(1, 10);
+    assertThat(applied).containsExactly("upsert", "delete");
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.cistern.vector.opensearch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -13,7 +12,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLSocketFactory;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
@@ -37,20 +35,14 @@ final class ScriptedNode implements AutoCloseable {
 
   final Set<Integer> sockets = ConcurrentHashMap.newKeySet();
   final AtomicInteger probes = new AtomicInteger();
-  volatile MockResponse probeReply = reply(200, "{}").build();
+  volatile MockResponse probeReply = reply(200, "{\"version\":{\"number\":\"2.19.0\"}}").build();
   volatile Script script = request -> hits("a");
 
   private final Queue<MockResponse> first = new ConcurrentLinkedQueue<>();
-  private final SSLSocketFactory tls;
   private MockWebServer server;
   private int port;
 
   ScriptedNode() {
-    this(null);
-  }
-
-  ScriptedNode(SSLSocketFactory tls) {
-    this.tls = tls;
     start();
   }
 
@@ -84,19 +76,12 @@ final class ScriptedNode implements AutoCloseable {
   }
 
   String url() {
-    return (tls == null ? "http" : "https") + "://127.0.0.1:" + port;
-  }
-
-  InetSocketAddress address() {
-    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+    return "http://127.0.0.1:" + port;
   }
 
   /** Starts the server, on its former port if it had one. */
   void start() {
     server = new MockWebServer();
-    if (tls != null) {
-      server.useHttps(tls);
-    }
     server.setDispatcher(
         new Dispatcher() {
           @Override

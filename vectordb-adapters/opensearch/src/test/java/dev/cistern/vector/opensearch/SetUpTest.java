@@ -7,72 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.vector.InvalidInputException;
 import dev.cistern.vector.RawRequest;
-import dev.cistern.vector.RequestRejectedException;
-import dev.cistern.vector.StoreUnavailableException;
-import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStores;
-import java.net.Proxy;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReference;
 import mockwebserver3.RecordedRequest;
-import okhttp3.OkHttpClient;
-import okhttp3.tls.HandshakeCertificates;
-import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SetUpTest extends ScriptedTest {
-  @Test
-  void trustsAPrivateAuthorityOnlyThroughTheCallersClient() {
-    HeldCertificate authority = new HeldCertificate.Builder().certificateAuthority(0).build();
-    HeldCertificate server =
-        new HeldCertificate.Builder()
-            .addSubjectAlternativeName("127.0.0.1")
-            .signedBy(authority)
-            .build();
-    ScriptedNode secure =
-        closing(
-            new ScriptedNode(
-                new HandshakeCertificates.Builder()
-                    .heldCertificate(server)
-                    .build()
-                    .sslSocketFactory()));
-    HandshakeCertificates trust =
-        new HandshakeCertificates.Builder().addTrustedCertificate(authority.certificate()).build();
-    OkHttpClient client =
-        new OkHttpClient.Builder()
-            .sslSocketFactory(trust.sslSocketFactory(), trust.trustManager())
-            .build();
-
-    assertThat(docs(builder(secure).httpClient(client)).search(QUERY)).hasSize(1);
-    assertThatThrownBy(() -> docs(builder(secure).maxRetries(0)))
-        .isInstanceOf(StoreUnavailableException.class)
-        .hasMessageContaining("SSLHandshakeException");
-  }
-
-  @Test
-  void usesTheCallersProxyAndInterceptorsWithNagleOff() {
-    ScriptedNode proxy = closing(new ScriptedNode());
-    OkHttpClient client =
-        new OkHttpClient.Builder()
-            .proxy(new Proxy(Proxy.Type.HTTP, proxy.address()))
-            .addNetworkInterceptor(
-                chain -> {
-                  String noDelay = Boolean.toString(chain.connection().socket().getTcpNoDelay());
-                  return chain.proceed(
-                      chain.request().newBuilder().header("No-Delay", noDelay).build());
-                })
-            .build();
-
-    docs(builder(node).httpClient(client)).search(QUERY);
-
-    assertThat(node.sockets).isEmpty();
-    assertThat(proxy.requests.get(0).getTarget()).startsWith(node.url() + "/docs/_search");
-    assertThat(proxy.requests.get(0).getHeaders().get("No-Delay")).isEqualTo("true");
-  }
-
   @Test
   void keepsABasePathAndEscapesNames() {
     VectorStore store =
@@ -93,21 +36,6 @@ class SetUpTest extends ScriptedTest {
 
     assertThatThrownBy(() -> store.dropCollection(name)).isInstanceOf(InvalidInputException.class);
     assertThat(node.sockets).isEmpty();
-  }
-
-  @Test
-  void theKeyRotatesAndFollowsNoRedirect() {
-    ScriptedNode elsewhere = closing(new ScriptedNode());
-    AtomicReference<String> key = new AtomicReference<>("first");
-    VectorCollection docs = docs(builder(node).apiKey(key::get));
-    key.set("second\n");
-    node.answerFirst(reply(307, "").addHeader("Location", elsewhere.url() + "/docs/_search"));
-
-    assertThatThrownBy(() -> docs.search(QUERY))
-        .isInstanceOf(RequestRejectedException.class)
-        .hasMessageContaining("redirect");
-    assertThat(node.requests.get(0).getHeaders().get("Authorization")).isEqualTo("Bearer second");
-    assertThat(elsewhere.sockets).isEmpty();
   }
 
   @Test
@@ -170,16 +98,6 @@ class SetUpTest extends ScriptedTest {
         .withMessageContaining("shards");
     String same = "http://a:s3cret@" + host + "?shards=2";
     assertThat(closing(OpenSearch.builder(same, same, node.url()).build()).pools()).hasSize(1);
-  }
-
-  @Test
-  void nodesBehindOneGatewayHavePoolsWithDifferentNames() {
-    VectorStore store =
-        closing(OpenSearch.builder(node.url() + "/one/", node.url() + "/two").build());
-
-    assertThat(store.pools())
-        .extracting(pool -> pool.name().replaceFirst(".*:\\d+", ""))
-        .containsExactly("/one", "/two");
   }
 
   @Test

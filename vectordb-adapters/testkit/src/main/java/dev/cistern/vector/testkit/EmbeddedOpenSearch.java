@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A real OpenSearch node with k-NN, on loopback and in a temporary folder, that needs nothing
- * installed. It runs in a child JVM, which ends with this one. Only the Lucene engine is available.
+ * installed. It runs in a child JVM, which ends with this one. It has no native libraries, so an
+ * index that asks for faiss or nmslib is searched exactly, with no graph.
  */
 public final class EmbeddedOpenSearch implements AutoCloseable {
   private static final String HOST = "127.0.0.1";

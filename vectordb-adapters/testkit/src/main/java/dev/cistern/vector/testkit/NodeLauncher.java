@@ -3,12 +3,14 @@ package dev.cistern.vector.testkit;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -45,6 +47,22 @@ final class NodeLauncher {
     Runtime.getRuntime().halt(0);
   }
 
+  /**
+   * The faiss and nmslib engines build their graphs in native libraries, which the node lacks. The
+   * attempt kills the thread that refreshes the index, and writes then wait for ever. With this
+   * setting at -1 the plugin builds no graph and searches exactly, so it is held there.
+   */
+  private static void buildNoNativeGraphs() throws ReflectiveOperationException {
+    Object threshold =
+        Class.forName("org.opensearch.knn.index.KNNSettings")
+            .getField("INDEX_KNN_ADVANCED_APPROXIMATE_THRESHOLD_SETTING")
+            .get(null);
+    Field parser =
+        Class.forName("org.opensearch.common.settings.Setting").getDeclaredField("parser");
+    parser.setAccessible(true);
+    parser.set(threshold, (Function<String, Integer>) anyValue -> -1);
+  }
+
   private static void start(String[] arguments) throws ReflectiveOperationException, IOException {
     Class<?> settingsType = Class.forName("org.opensearch.common.settings.Settings");
     Object builder = settingsType.getMethod("builder").invoke(null);
@@ -64,6 +82,7 @@ final class NodeLauncher {
     for (String plugin : PLUGINS) {
       plugins.add(Class.forName(plugin));
     }
+    buildNoNativeGraphs();
     Class<?> nodeType = Class.forName("org.opensearch.node.Node");
     Constructor<?> constructor =
         nodeType.getDeclaredConstructor(environment.getClass(), Collection.class, boolean.class);

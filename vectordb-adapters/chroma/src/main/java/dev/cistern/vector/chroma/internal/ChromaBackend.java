@@ -15,6 +15,7 @@ import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -77,6 +78,11 @@ public final class ChromaBackend implements Backend {
   @Override
   public Request probe() {
     return Request.get(database.path());
+  }
+
+  @Override
+  public void checkProbe(JsonIn reply) throws IOException {
+    reply.nextMember("tenant", JsonIn::nextString);
   }
 
   @Override

@@ -10,7 +10,6 @@ import dev.cistern.vector.spi.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -23,29 +22,73 @@ final class Call implements Session {
   private final Client client;
   private final boolean write;
   private final Deadline deadline;
+  private final boolean changesData;
+  private volatile @Nullable BackendException unsettledWrite;
 
   Call(Client client, boolean write, Deadline deadline) {
+    this(client, write, write, deadline);
+  }
+
+  private Call(Client client, boolean write, boolean changesData, Deadline deadline) {
     this.client = client;
     this.write = write;
+    this.changesData = changesData;
     this.deadline = deadline;
   }
 
-  /** Returns a part of this call that gives up sooner, and leaves at least half of the time. */
+  /**
+   * Does the call's work. While one of its writes may still land, that is the call's failure,
+   * whatever the work has caught or another lane has met first.
+   */
+  <T extends @Nullable Object> T run(Function<Call, T> work) {
+    T result;
+    try {
+      result = work.apply(this);
+    } catch (BackendException e) {
+      checkSettled();
+      throw e;
+    }
+    checkSettled();
+    return result;
+  }
+
+  private void checkSettled() {
+    BackendException unsettled = unsettledWrite;
+    if (unsettled != null) {
+      throw unsettled;
+    }
+  }
+
+  /**
+   * Returns a part of this call that gives up sooner, and leaves at least half of the time. It must
+   * only read.
+   */
   Call limitedTo(Duration most) {
     Duration half = remaining().dividedBy(2);
     Deadline sooner = new Deadline(most.compareTo(half) < 0 ? most : half);
     deadline.watch(sooner::cancel);
-    return new Call(client, write, sooner);
+    return new Call(client, write, false, sooner);
   }
 
   @Override
   public <T> T send(Request request, Session.Parser<T> parser) {
-    return send(request.host(), Exchange.of(client.settings().backend(), request, parser));
+    return send(
+        request.host(), Exchange.of(client.settings().backend(), request, changesData, parser));
   }
 
   <T> T send(@Nullable String host, Exchange<T> exchange) {
-    return new Attempts<>(client.cluster(), client.threads(), host, exchange, write, deadline)
-        .run();
+    if (exchange.writes()) {
+      checkSettled();
+    }
+    try {
+      return new Attempts<>(client.cluster(), client.threads(), host, exchange, write, deadline)
+          .run();
+    } catch (BackendException e) {
+      if (e.isOutcomeUnknown()) {
+        unsettledWrite = e;
+      }
+      throw e;
+    }
   }
 
   @Override
@@ -80,17 +123,24 @@ final class Call implements Session {
           }
         };
     for (int i = 0; i < helpers; i++) {
-      client
-          .threads()
-          .execute(
-              () -> {
-                guarded.run();
-                ended.countDown();
-              });
+      try {
+        client
+            .threads()
+            .execute(
+                () -> {
+                  guarded.run();
+                  ended.countDown();
+                });
+      } catch (OutOfMemoryError noThread) {
+        ended.countDown(); // the lanes that did start do its share, and must be waited for
+      }
     }
     guarded.run();
     awaitHelpers(ended);
     Throwable first = failure.get();
+    if (first instanceof BackendException) {
+      checkSettled();
+    }
     if (first != null) {
       throw Failures.unchecked(first);
     }
@@ -122,11 +172,7 @@ final class Call implements Session {
       throw new BackendException(
           BackendException.Kind.TIMEOUT, "waited for " + waitingFor + " until " + deadline);
     }
-    try {
-      TimeUnit.NANOSECONDS.sleep(time.toNanos());
-    } catch (InterruptedException e) {
-      throw Deadline.interrupted();
-    }
+    deadline.sleep(time);
   }
 
   @Override

@@ -1,19 +1,19 @@
 package dev.cistern.vector.internal.calls;
 
 import dev.cistern.vector.StoreListener;
+import dev.cistern.vector.internal.http.BadReplies;
 import dev.cistern.vector.internal.http.Cluster;
 import dev.cistern.vector.internal.http.Deadline;
 import dev.cistern.vector.internal.http.Failures;
 import dev.cistern.vector.internal.http.Listeners;
 import dev.cistern.vector.internal.http.Settings;
+import dev.cistern.vector.internal.http.Threads;
 import dev.cistern.vector.spi.BackendException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a store's calls: it gives each a deadline, translates its failure and tells listeners. */
@@ -30,23 +30,12 @@ final class Client {
   Client(Settings settings) {
     this.settings = settings;
     this.cluster = new Cluster(settings, listeners);
-    AtomicInteger count = new AtomicInteger();
-    String name = "cistern-" + settings.backend().name() + "-";
-    this.threads =
-        new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            30,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            task -> {
-              Thread thread = new Thread(null, task, name + count.incrementAndGet(), 0, false);
-              thread.setDaemon(true);
-              return thread;
-            });
+    this.threads = Threads.onDemand(settings.backend().name());
     // Twice the sockets, since a call also spends time encoding and backing off.
-    this.reads = new AsyncQueue(threads, () -> 2 * cluster.capacity(false));
-    this.writes = new AsyncQueue(threads, () -> 2 * cluster.capacity(true));
+    this.reads =
+        new AsyncQueue(threads, settings.maxQueuedCalls(), () -> 2 * cluster.capacity(false));
+    this.writes =
+        new AsyncQueue(threads, settings.maxQueuedCalls(), () -> 2 * cluster.capacity(true));
   }
 
   Settings settings() {
@@ -84,7 +73,7 @@ final class Client {
       if (cluster.isClosed()) {
         throw Failures.closed();
       }
-      return task.work().apply(new Call(this, task.operation().isWrite(), deadline));
+      return new Call(this, task.operation().isWrite(), deadline).run(task.work());
     } catch (RuntimeException e) {
       RuntimeException translated = translate(task, e);
       failure = translated;
@@ -100,34 +89,53 @@ final class Client {
   <T extends @Nullable Object> CompletableFuture<T> submit(Task<T> task) {
     Deadline deadline = new Deadline(settings.timeout());
     CompletableFuture<T> result = new CompletableFuture<>();
-    var unused = result.whenComplete((value, failure) -> deadline.cancel());
-    (task.operation().isWrite() ? writes : reads).submit(() -> run(task, deadline), result);
+    AsyncQueue queue = task.operation().isWrite() ? writes : reads;
+    if (!queue.offer(() -> run(unlessTooLate(task, deadline), deadline), deadline, result)) {
+      RuntimeException busy =
+          Failures.queueFull(
+              settings.backend().name(),
+              task.operation(),
+              task.collection(),
+              settings.maxQueuedCalls());
+      listeners.callEnded(task.operation(), deadline, busy);
+      result.completeExceptionally(busy);
+    }
     return result;
+  }
+
+  /** Returns the task, or one that only fails if the call has ended while it was queued. */
+  private static <T extends @Nullable Object> Task<T> unlessTooLate(
+      Task<T> task, Deadline deadline) {
+    if (!deadline.isCancelled() && deadline.remainingNanos() > 0) {
+      return task;
+    }
+    BackendException why =
+        deadline.isCancelled()
+            ? Deadline.cancellation()
+            : new BackendException(
+                BackendException.Kind.TIMEOUT,
+                "it waited behind other asynchronous calls until "
+                    + deadline
+                    + "; nothing was sent");
+    return new Task<T>(
+        task.operation(),
+        task.collection(),
+        call -> {
+          throw why;
+        });
   }
 
   RuntimeException translate(Task<?> task, RuntimeException failure) {
     BackendException known;
     if (failure instanceof BackendException backend) {
       known = backend;
-    } else if (isUnexpectedShape(failure)) {
-      known =
-          new BackendException(
-              BackendException.Kind.BAD_RESPONSE, "unexpected reply: " + failure, 0, failure);
+    } else if (BadReplies.isWrongJson(failure)) {
+      known = BadReplies.of(failure);
     } else {
       return failure;
     }
     return Failures.translate(
         settings.backend().name(), task.operation(), task.collection(), known);
-  }
-
-  /** Returns whether this is how Gson's trees fail when a reply lacks what an adapter expects. */
-  private static boolean isUnexpectedShape(RuntimeException failure) {
-    return failure instanceof NullPointerException
-        || failure instanceof IllegalStateException
-        || failure instanceof ClassCastException
-        || failure instanceof NumberFormatException
-        || failure instanceof IndexOutOfBoundsException
-        || failure instanceof UnsupportedOperationException;
   }
 
   void close() {

@@ -29,6 +29,7 @@ import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -242,12 +243,14 @@ public final class DefaultStore implements VectorStore {
         client.cluster().nodes().stream()
             .map(node -> CompletableFuture.supplyAsync(() -> check(node), client.threads()))
             .toList();
-    List<Health.NodeHealth> nodes = probes.stream().map(CompletableFuture::join).toList();
+    List<Health.NodeHealth> nodes = probes.stream().map(Failures::await).toList();
     return new Health(nodes.stream().anyMatch(Health.NodeHealth::isUp), nodes);
   }
 
   private Health.NodeHealth check(Node node) {
-    Deadline deadline = new Deadline(client.settings().connectTimeout());
+    Settings settings = client.settings();
+    Deadline deadline =
+        new Deadline(Collections.min(List.of(settings.connectTimeout(), settings.timeout())));
     String problem = null;
     try {
       client.run(Task.of(Operation.CONNECT, null, call -> node.probe(deadline)), deadline);

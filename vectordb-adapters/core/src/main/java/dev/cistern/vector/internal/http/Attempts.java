@@ -119,7 +119,8 @@ public final class Attempts<T> {
 
   /** Returns the wait before the next attempt, or throws the failure if there is to be none. */
   private Duration delayAfter(AttemptFailure attempt) {
-    boolean safe = exchange.repeatable() || !attempt.mayHaveArrived;
+    boolean safe =
+        !attempt.failure.isOutcomeUnknown() && (exchange.repeatable() || !attempt.mayHaveArrived);
     boolean worthIt = attempt.failure.kind() == Kind.THROTTLED || (attempt.blamesNode() && safe);
     if (!worthIt || deadline.remainingNanos() <= 0) {
       throw giveUp(attempt, "");
@@ -165,8 +166,7 @@ public final class Attempts<T> {
   private BackendException giveUp(AttemptFailure attempt, String why) {
     BackendException last = attempt.failure;
     String count = attempts > 1 ? " (after " + attempts + " attempts)" : "";
-    return new BackendException(
-        last.kind(), last.getMessage() + count + why, last.status(), last.getCause());
+    return last.retold(last.getMessage() + count + why, last.status(), last.getCause());
   }
 
   /** Loaded by the first retry, so that a request that succeeds at once pays nothing for it. */

@@ -5,6 +5,8 @@ import dev.cistern.vector.spi.BackendException.Kind;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** When a call must end, and whether its caller has given up on it. */
 public final class Deadline {
@@ -37,7 +39,7 @@ public final class Deadline {
     return remaining;
   }
 
-  boolean isCancelled() {
+  public boolean isCancelled() {
     return cancelled || Thread.currentThread().isInterrupted();
   }
 
@@ -58,7 +60,23 @@ public final class Deadline {
     onCancel.remove(abort);
   }
 
-  static BackendException cancellation() {
+  /** Waits for so long, and throws if the call is cancelled meanwhile. */
+  public void sleep(Duration time) {
+    CountDownLatch aborted = new CountDownLatch(1);
+    Runnable abort = aborted::countDown;
+    watch(abort);
+    try {
+      if (aborted.await(time.toNanos(), TimeUnit.NANOSECONDS)) {
+        throw cancellation();
+      }
+    } catch (InterruptedException e) {
+      throw interrupted();
+    } finally {
+      unwatch(abort);
+    }
+  }
+
+  public static BackendException cancellation() {
     return new BackendException(Kind.CANCELLED, "the call was interrupted or cancelled");
   }
 

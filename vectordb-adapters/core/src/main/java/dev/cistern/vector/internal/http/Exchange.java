@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cistern.vector.RawRequest;
 import dev.cistern.vector.RawResponse;
+import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
@@ -13,24 +14,20 @@ import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import okhttp3.HttpUrl;
-import okhttp3.MediaType;
-import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.Buffer;
-import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request with its body encoded, ready for any node, and the way to read its reply.
  *
  * @param path appends the path and query to a node's base URL
+ * @param writes whether it may change data, so that it must never be under way twice
  */
 public record Exchange<T>(
     String method,
@@ -38,17 +35,33 @@ public record Exchange<T>(
     Collection<Map.Entry<String, String>> headers,
     @Nullable Buffer body,
     boolean repeatable,
+    boolean writes,
     ReplyReader<T> reader) {
-
-  private static final int ERROR_BODY_BYTES = 16 << 10;
-  private static final Set<String> METHODS_WITH_BODY = Set.of("POST", "PUT", "PATCH");
 
   /** Reads a reply whose body is limited in size. */
   interface ReplyReader<T> {
-    T read(Response response, InputStream body) throws IOException;
+    T read(Response response, ReplyBody body) throws IOException;
   }
 
-  public static <T> Exchange<T> of(Backend backend, Request request, Session.Parser<T> parser) {
+  /**
+   * Returns the exchange for an adapter's request.
+   *
+   * @param ofAWrite whether the call that sends it is one that changes data
+   */
+  public static <T> Exchange<T> of(
+      Backend backend, Request request, boolean ofAWrite, Session.Parser<T> parser) {
+    return of(
+        request,
+        !request.isRepeatable() || (ofAWrite && !request.isReadOnly()),
+        (response, body) -> {
+          if (response.isSuccessful()) {
+            return parser.parse(body.json());
+          }
+          throw failure(backend, errorReply(response, body));
+        });
+  }
+
+  private static <T> Exchange<T> of(Request request, boolean writes, ReplyReader<T> reader) {
     Request.Body body = request.body();
     return new Exchange<>(
         request.method(),
@@ -62,20 +75,12 @@ public record Exchange<T>(
         request.headers(),
         body == null ? null : JsonOut.encode(body),
         request.isRepeatable(),
-        (response, in) -> {
-          if (response.isSuccessful()) {
-            return parser.parse(new JsonIn(in, response::header));
-          }
-          if (response.isRedirect()) {
-            throw new BackendException(
-                Kind.REJECTED, "redirects are not followed; use the new URL");
-          }
-          String text = new String(in.readNBytes(ERROR_BODY_BYTES), UTF_8);
-          throw backend.classify(new ErrorReply(response.code(), text));
-        });
+        writes,
+        reader);
   }
 
   public static Exchange<RawResponse> of(RawRequest request) {
+    request.headers().forEach((name, value) -> HeaderRules.check(name, value, Values::invalid));
     String[] pathAndQuery = request.path().replaceFirst("^/+", "").split("\\?", 2);
     return new Exchange<>(
         request.method(),
@@ -85,6 +90,7 @@ public record Exchange<T>(
         request.headers().entrySet(),
         request.body().map(text -> new Buffer().writeUtf8(text)).orElse(null),
         request.isRepeatable(),
+        !request.method().equals("GET") && !request.method().equals("HEAD"),
         (response, in) ->
             new RawResponse(
                 response.code(),
@@ -96,32 +102,53 @@ public record Exchange<T>(
     return java.net.URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
-  @Nullable RequestBody requestBody() {
-    // A body that is one-shot stops OkHttp from repeating the request by itself.
-    if (body == null && repeatable && !METHODS_WITH_BODY.contains(method)) {
-      return null;
+  /** Returns the backend's probe, which passes if the store's calls can be expected to work. */
+  static Exchange<Boolean> probe(Backend backend, boolean discovered) {
+    return of(
+        discovered ? backend.discoveredHostProbe() : backend.probe(),
+        false,
+        (response, body) -> {
+          if (!response.isSuccessful()) {
+            ErrorReply reply = errorReply(response, body);
+            if (reply.status() != 403 || !backend.deniesOnlyTheProbe(reply)) {
+              throw failure(backend, reply);
+            }
+          } else if (!discovered) {
+            checkProbe(backend, body.json());
+          }
+          return true;
+        });
+  }
+
+  private static void checkProbe(Backend backend, JsonIn reply) throws IOException {
+    try {
+      backend.checkProbe(reply);
+    } catch (IOException | RuntimeException e) {
+      if (e instanceof BackendException told
+          ? told.kind() != Kind.BAD_RESPONSE
+          : !BadReplies.isUndecodable(e)) {
+        throw e;
+      }
+      String why =
+          "this is not how "
+              + backend.name()
+              + " answers; check that the URL is the server's own, with no collection in its path"
+              + " and no login page in between";
+      throw new BackendException(Kind.BAD_RESPONSE, why, 0, e);
     }
-    Buffer bytes = body == null ? new Buffer() : body;
-    return new RequestBody() {
-      @Override
-      public @Nullable MediaType contentType() {
-        return null; // the header is set with the others, so that they can replace it
-      }
+  }
 
-      @Override
-      public long contentLength() {
-        return bytes.size();
-      }
+  private static ErrorReply errorReply(Response response, ReplyBody body) {
+    if (response.isRedirect()) {
+      throw new BackendException(Kind.REJECTED, "redirects are not followed; use the new URL");
+    }
+    return new ErrorReply(response.code(), body.errorText());
+  }
 
-      @Override
-      public boolean isOneShot() {
-        return !repeatable;
-      }
-
-      @Override
-      public void writeTo(BufferedSink sink) throws IOException {
-        sink.write(bytes.copy(), bytes.size()); // the copy shares its memory
-      }
-    };
+  /** What a 408, 413 or 504 means is not left to adapters: it is mostly a proxy that speaks. */
+  private static BackendException failure(Backend backend, ErrorReply reply) {
+    return reply.kind() == Kind.TIMEOUT || reply.kind() == Kind.TOO_LARGE
+        ? reply.asException()
+        : backend.classify(reply);
   }
 }

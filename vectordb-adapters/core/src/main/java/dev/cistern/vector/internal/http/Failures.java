@@ -45,7 +45,11 @@ public final class Failures {
     return switch (cause.kind()) {
       case INVALID -> new InvalidInputException(message, origin, cause);
       case UNSUPPORTED -> new UnsupportedFeatureException(message, origin, cause);
-      case REJECTED, TOO_LARGE -> new RequestRejectedException(message, origin, cause);
+      case REJECTED -> new RequestRejectedException(message, origin, cause);
+      case TOO_LARGE ->
+          cause.isReplyTooLarge()
+              ? new BadResponseException(message, origin, cause)
+              : new RequestRejectedException(message, origin, cause);
       case AUTHENTICATION -> new AuthenticationException(message, origin, cause);
       case NOT_FOUND ->
           collection == null || operation == Operation.CREATE_COLLECTION
@@ -63,6 +67,13 @@ public final class Failures {
       case CANCELLED -> new CallCancelledException(message, origin, cause);
       case CLOSED -> new StoreClosedException(message, origin, cause);
     };
+  }
+
+  public static StoreBusyException queueFull(
+      String backend, Operation operation, @Nullable String collection, int most) {
+    String why = most + " asynchronous calls are waiting already, which is maxQueuedCalls";
+    var origin = new VectorStoreException.Origin(backend, operation, 0);
+    return new StoreBusyException(prefix(backend, operation, collection) + why, origin, null);
   }
 
   public static PartialWriteException partialWrite(

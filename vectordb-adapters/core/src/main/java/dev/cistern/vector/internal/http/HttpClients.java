@@ -16,13 +16,16 @@ import org.jspecify.annotations.Nullable;
 public final class HttpClients {
   private final @Nullable OkHttpClient users;
   private final Duration connectTimeout;
-  private final Duration readTimeout;
+  private final Detour lookups = new Detour("the DNS lookup");
 
-  /** Takes the user's client, if there is one, and the store's timeouts. */
-  public HttpClients(@Nullable OkHttpClient users, Duration connectTimeout, Duration readTimeout) {
+  /** Takes the user's client, if there is one. */
+  public HttpClients(@Nullable OkHttpClient users, Duration connectTimeout) {
     this.users = users;
     this.connectTimeout = connectTimeout;
-    this.readTimeout = readTimeout;
+  }
+
+  Detour lookups() {
+    return lookups;
   }
 
   /** Returns the user's client, or a default one, with the settings that the store depends on. */
@@ -33,11 +36,13 @@ public final class HttpClients {
         .socketFactory(new TunedSockets(client.socketFactory()))
         .protocols(List.of(Protocol.HTTP_1_1)) // one request at a time on one socket
         .followRedirects(false) // the key must reach no other host
-        .retryOnConnectionFailure(true) // replaces a keep-alive socket that the server has closed
+        .retryOnConnectionFailure(false) // it would repeat writes, and any request after a 408
         .cache(null)
         .connectTimeout(connectTimeout)
-        .readTimeout(readTimeout)
-        .writeTimeout(readTimeout)
+        // The Watchdog keeps all other times.
+        .callTimeout(Duration.ZERO)
+        .readTimeout(Duration.ZERO)
+        .writeTimeout(Duration.ZERO)
         .build();
   }
 

@@ -1,5 +1,6 @@
 package dev.cistern.vector.internal.http;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cistern.vector.Operation;
@@ -7,36 +8,44 @@ import dev.cistern.vector.RawRequest;
 import dev.cistern.vector.RawResponse;
 import dev.cistern.vector.VectorConnection;
 import dev.cistern.vector.internal.values.Values;
-import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import okhttp3.Connection;
 import okhttp3.ConnectionPool;
+import okhttp3.Dns;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
-/** One socket: an OkHttp client whose private connection pool holds one connection. */
+/**
+ * One socket: an OkHttp client whose private connection pool holds one connection. OkHttp repeats
+ * no request by itself, as it cannot know which are safe to repeat.
+ */
 final class HttpConnection implements VectorConnection {
-  private static final int LONGEST_MESSAGE = 1000;
-  private static final int SHORTEST_SECRET = 4;
+  private static final String RETRY_AFTER = "Retry-After";
+  private static final String HIDDEN_RETRY_AFTER = "Cistern-Retry-After";
 
   private final Settings settings;
   private final HttpUrl url;
   private final OkHttpClient client;
   private final boolean discovered;
-  private volatile okhttp3.@Nullable Call inFlight;
+  private volatile @Nullable Transfer inFlight;
   private volatile boolean closed;
   private boolean broken;
+  private @Nullable Connection lastUsed;
 
   HttpConnection(Settings settings, OkHttpClient http, HttpUrl url, boolean discovered) {
     this.settings = settings;
@@ -44,7 +53,12 @@ final class HttpConnection implements VectorConnection {
     this.discovered = discovered;
     // Cistern's pool decides when the socket goes, so OkHttp's must never.
     ConnectionPool socket = new ConnectionPool(1, 3650, TimeUnit.DAYS);
-    this.client = http.newBuilder().connectionPool(socket).build();
+    this.client =
+        http.newBuilder()
+            .connectionPool(socket)
+            .dns(host -> lookUp(http.dns(), host))
+            .addNetworkInterceptor(this::onTheWire)
+            .build();
   }
 
   @Override
@@ -66,24 +80,13 @@ final class HttpConnection implements VectorConnection {
     return broken || closed;
   }
 
-  /** Returns the backend's probe. */
-  static Exchange<Boolean> probe(Backend backend, boolean discovered) {
-    return Exchange.of(
-        backend,
-        discovered ? backend.discoveredHostProbe() : backend.probe(),
-        in -> {
-          backend.checkProbe(in);
-          return true;
-        });
-  }
-
   /**
    * Makes sure of the socket and the key. Any other complaint, such as throttling or a permission
    * that only the probe needs, shows a working socket and is left for a real request to meet.
    */
   void connect(Deadline deadline) {
     try {
-      exchange(probe(settings.backend(), discovered), deadline);
+      exchange(Exchange.probe(settings.backend(), discovered), deadline);
     } catch (AttemptFailure e) {
       boolean badKey = e.failure.kind() == Kind.AUTHENTICATION && e.failure.status() != 403;
       if (badKey || e.failure.status() == 0) {
@@ -101,30 +104,73 @@ final class HttpConnection implements VectorConnection {
     return exchange(exchange, deadline);
   }
 
+  /** Sends a request, and once more if the socket may have been to blame. */
   private <T> T exchange(Exchange<T> exchange, Deadline deadline) {
-    String key = null;
-    okhttp3.Call call;
+    Transfer first = new Transfer(exchange, deadline, settings);
     try {
-      key = apiKey();
-      call = client.newCall(build(exchange, key));
-      call.timeout().timeout(deadline.check(), TimeUnit.NANOSECONDS);
+      return transfer(exchange, first);
+    } catch (AttemptFailure e) {
+      if (!exchange.repeatable()
+          || !(first.wasCutOffUploading() ? answersAProbe(deadline) : first.metAStaleSocket())) {
+        throw e;
+      }
+    }
+    broken = false; // OkHttp has dropped that socket
+    Transfer second = new Transfer(exchange, deadline, settings);
+    try {
+      return transfer(exchange, second);
+    } catch (AttemptFailure e) {
+      if (first.wasCutOffUploading() && second.wasCutOffUploading()) {
+        // A 413 that comes early is lost with the connection, over TLS always.
+        String why =
+            "; the server is up but twice hung up on the body, as on one that is too large";
+        throw AttemptFailure.unsent(
+            new BackendException(
+                Kind.TOO_LARGE, e.failure.getMessage() + why, 0, e.failure.getCause()));
+      }
+      throw e;
+    }
+  }
+
+  private boolean answersAProbe(Deadline deadline) {
+    Exchange<Boolean> probe = Exchange.probe(settings.backend(), discovered);
+    try {
+      return transfer(probe, new Transfer(probe, deadline, settings));
+    } catch (AttemptFailure e) {
+      return e.failure.status() / 100 == 4;
+    }
+  }
+
+  private <T> T transfer(Exchange<T> exchange, Transfer transfer) {
+    Deadline deadline = transfer.deadline();
+    String key;
+    okhttp3.Request request;
+    try {
+      key = settings.apiKey().get(deadline);
+      request = build(exchange, transfer, key);
+      var unused = deadline.check();
     } catch (BackendException e) {
       throw AttemptFailure.unsent(e);
     }
+    Supplier<Diagnosis> diagnosis = () -> new Diagnosis(settings, exchange, transfer, request, key);
+    okhttp3.Call call = client.newCall(request);
     Runnable abort = call::cancel;
-    inFlight = call;
-    deadline.watch(abort);
-    if (closed) {
-      call.cancel();
-    }
-    InterruptWatch.start(call);
-    try (Response response = call.execute()) {
-      return read(exchange, response, key);
+    try {
+      transfer.watch(call);
+      inFlight = transfer;
+      deadline.watch(abort);
+      if (closed) {
+        call.cancel();
+      }
+      try (Response response = execute(call)) {
+        return read(exchange, transfer, response, diagnosis);
+      }
     } catch (IOException e) {
       broken = true;
-      throw networkFailure(call.request(), e, deadline);
+      transfer.noteFailure(e);
+      throw diagnosis.get().ofNetwork(e, closed);
     } finally {
-      InterruptWatch.stop(call);
+      transfer.stopWatching();
       deadline.unwatch(abort);
       inFlight = null;
       if (closed) {
@@ -133,18 +179,63 @@ final class HttpConnection implements VectorConnection {
     }
   }
 
-  private @Nullable String apiKey() {
-    String key;
+  private static Response execute(okhttp3.Call call) throws IOException {
     try {
-      key = settings.apiKey().get();
-    } catch (RuntimeException e) {
-      throw new BackendException(Kind.AUTHENTICATION, "the key's supplier failed", 0, e);
+      return rename(call.execute(), HIDDEN_RETRY_AFTER, RETRY_AFTER);
+    } catch (Exception e) {
+      if (e instanceof InterruptedException) { // undeclared, from OkHttp's wait for a new socket
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("interrupted");
+      }
+      throw e;
     }
-    // Keys read from files and variables often end in a newline, or are set but empty.
-    return key == null || key.isBlank() ? null : key.strip();
   }
 
-  private okhttp3.Request build(Exchange<?> exchange, @Nullable String key) {
+  /** Runs once OkHttp has a socket for the request, and sees the reply before OkHttp acts on it. */
+  private Response onTheWire(Interceptor.Chain chain) throws IOException {
+    Transfer transfer = requireNonNull(inFlight);
+    transfer.noteStart(Objects.equals(chain.connection(), lastUsed));
+    lastUsed = chain.connection();
+    Response response = chain.proceed(chain.request());
+    transfer.noteAnswer();
+    // No setting keeps OkHttp from repeating a request after a 503 with "Retry-After: 0".
+    return rename(response, RETRY_AFTER, HIDDEN_RETRY_AFTER);
+  }
+
+  private static Response rename(Response response, String header, String newName) {
+    String value = response.code() == 503 ? response.header(header) : null;
+    if (value == null) {
+      return response;
+    }
+    Headers.Builder headers = response.headers().newBuilder().removeAll(header);
+    return response.newBuilder().headers(headers.addUnsafeNonAscii(newName, value).build()).build();
+  }
+
+  /** Cancelling a request does not end its lookup. Only a new socket needs one. */
+  private List<InetAddress> lookUp(Dns dns, String host) throws UnknownHostException {
+    Transfer transfer = requireNonNull(inFlight);
+    try {
+      return settings
+          .httpClients()
+          .lookups()
+          .run(() -> dns.lookup(host), transfer.deadline(), transfer.patienceNanos());
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof UnknownHostException unknown) {
+        throw unknown;
+      }
+      throw unknownHost(host, requireNonNullElse(e.getCause(), e));
+    } catch (BackendException gaveUp) {
+      throw unknownHost(host, gaveUp);
+    }
+  }
+
+  private static UnknownHostException unknownHost(String host, Throwable cause) {
+    UnknownHostException failure = new UnknownHostException(host + ": " + cause);
+    failure.initCause(cause);
+    return failure;
+  }
+
+  private okhttp3.Request build(Exchange<?> exchange, Transfer transfer, @Nullable String key) {
     HttpUrl.Builder target = url.newBuilder();
     exchange.path().accept(target);
     Headers.Builder headers = new Headers.Builder();
@@ -168,15 +259,15 @@ final class HttpConnection implements VectorConnection {
     return new okhttp3.Request.Builder()
         .url(target.build())
         .headers(headers.build())
-        .method(exchange.method(), exchange.requestBody())
+        .method(exchange.method(), transfer.body())
         .build();
   }
 
-  private <T> T read(Exchange<T> exchange, Response response, @Nullable String key)
+  private <T> T read(
+      Exchange<T> exchange, Transfer transfer, Response response, Supplier<Diagnosis> diagnosis)
       throws IOException {
-    ReplyBody body = new ReplyBody(response, settings.maxResponseBytes());
+    ReplyBody body = new ReplyBody(response, transfer, settings.replyLimit());
     try {
-      body.checkSize(response.body().contentLength());
       T result = exchange.reader().read(response, body);
       body.drain();
       return result;
@@ -185,78 +276,26 @@ final class HttpConnection implements VectorConnection {
       if (network != null) {
         throw network;
       }
-      BackendException failure =
-          e instanceof BackendException known
-              ? known
-              : BackendException.badResponse("unexpected reply: " + e);
-      broken |= failure.kind() == Kind.BAD_RESPONSE;
-      String detail = clean(failure.getMessage(), key, response.request());
-      String message =
-          "HTTP "
-              + response.code()
-              + " from "
-              + describe(response.request())
-              + (detail.isEmpty() ? "" : ": " + detail);
-      // The cause is left out because it may quote the key.
-      throw new AttemptFailure(
-          new BackendException(failure.kind(), message, response.code(), null),
-          true,
-          retryAfter(response));
-    }
-  }
-
-  private AttemptFailure networkFailure(okhttp3.Request request, IOException e, Deadline deadline) {
-    if (deadline.isCancelled()) {
-      return AttemptFailure.unsent(Deadline.cancellation());
-    }
-    if (closed) {
-      return AttemptFailure.unsent(Failures.closed());
-    }
-    boolean late = deadline.remainingNanos() <= 0;
-    Kind kind = late || e instanceof InterruptedIOException ? Kind.TIMEOUT : Kind.UNAVAILABLE;
-    String why = late ? "no answer within " + deadline : e.toString();
-    BackendException failure = new BackendException(kind, describe(request) + ": " + why, 0, e);
-    return new AttemptFailure(failure, true, Duration.ZERO);
-  }
-
-  private static String describe(okhttp3.Request request) {
-    return request.method() + " " + request.url().newBuilder().query(null).build();
-  }
-
-  /** Returns a server's message on one short line, without any credentials that it echoes. */
-  private String clean(String message, @Nullable String key, okhttp3.Request request) {
-    // The user's own headers count too: they often hold a gateway's key.
-    List<String> credentials = new ArrayList<>(settings.headers().values());
-    credentials.add(requireNonNullElse(key, ""));
-    credentials.add(requireNonNullElse(request.header("Authorization"), ""));
-    String clean = message;
-    for (String credential : credentials) {
-      // All of it, then its secret part: the token after a scheme, or the password after a user.
-      for (String secret : List.of(credential, credential.replaceFirst("^[^ :]*[ :]", ""))) {
-        if (secret.length() >= SHORTEST_SECRET) {
-          clean = clean.replace(secret, "***");
-        }
+      if (!(e instanceof BackendException) && !BadReplies.isUndecodable(e)) {
+        throw e;
       }
+      BackendException failure = e instanceof BackendException told ? told : BadReplies.of(e);
+      broken |= failure.kind() == Kind.BAD_RESPONSE || failure.isReplyTooLarge();
+      if (failure.isReplyTooLarge()) {
+        transfer.cancel(); // or OkHttp would read on, in the hope of keeping the socket
+      }
+      throw diagnosis.get().ofReply(response, failure);
+    } finally {
+      body.release();
     }
-    clean = clean.replaceAll("\\s+", " ");
-    return clean.length() > LONGEST_MESSAGE ? clean.substring(0, LONGEST_MESSAGE) + "..." : clean;
-  }
-
-  private static Duration retryAfter(Response response) {
-    String seconds = response.header("Retry-After");
-    if (seconds != null && seconds.matches("\\d{1,9}")) {
-      return Duration.ofSeconds(Long.parseLong(seconds));
-    }
-    Instant date = response.headers().getInstant("Retry-After");
-    return date == null ? Duration.ZERO : Duration.between(Instant.now(), date);
   }
 
   @Override
   public void close() {
     closed = true;
-    okhttp3.Call call = inFlight;
-    if (call != null) {
-      call.cancel();
+    Transfer transfer = inFlight;
+    if (transfer != null) {
+      transfer.cancel();
     }
     client.connectionPool().evictAll();
   }

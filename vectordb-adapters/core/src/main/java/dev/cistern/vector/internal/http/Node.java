@@ -3,6 +3,7 @@ package dev.cistern.vector.internal.http;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.BackendException.Kind;
 import dev.failsafe.CircuitBreaker;
 import java.time.Duration;
 import java.util.List;
@@ -113,7 +114,7 @@ public final class Node {
 
   /** Sends the backend's probe, throwing if it fails. */
   public void probe(Deadline deadline) {
-    probe(HttpConnection.probe(settings.backend(), discovered), deadline);
+    probe(Exchange.probe(settings.backend(), discovered), deadline);
   }
 
   private void probe(Exchange<Boolean> probe, Deadline deadline) {
@@ -131,12 +132,13 @@ public final class Node {
       probe(
           backend
               .readinessProbe()
-              .map(request -> Exchange.of(backend, request, in -> true))
-              .orElseGet(() -> HttpConnection.probe(backend, discovered)),
+              .map(request -> Exchange.of(backend, request, false, in -> true))
+              .orElseGet(() -> Exchange.probe(backend, discovered)),
           new Deadline(settings.connectTimeout()));
       answers = true;
     } catch (BackendException e) {
-      answers = e.status() != 0 && e.status() < 500; // the probe may need a permission
+      // The probe may need a permission, but a gateway's own page says nothing of the node.
+      answers = e.status() != 0 && e.status() < 500 && e.kind() != Kind.BAD_RESPONSE;
     } finally {
       if (answers) {
         breaker.close();

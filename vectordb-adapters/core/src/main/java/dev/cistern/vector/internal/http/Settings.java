@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -14,17 +13,19 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
     Backend backend,
     List<HttpUrl> urls,
-    Supplier<? extends @Nullable String> apiKey,
+    ApiKey apiKey,
     Map<String, String> headers,
     HttpClients httpClients,
     Consumer<PoolConfig.Builder> pool,
     @Nullable Consumer<PoolConfig.Builder> writePool,
     Duration timeout,
     Duration connectTimeout,
+    Duration readTimeout,
     Duration refreshInterval,
     Recovery recovery,
     int parallelism,
-    long maxResponseBytes) {
+    int maxQueuedCalls,
+    ReplyMemory.Limit replyLimit) {
 
   /** The settings of retries and circuit breakers. */
   public record Recovery(

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoreUrls(
     List<HttpUrl> nodes, Map<String, String> options, @Nullable String credentials) {
+  private static final String ESCAPING =
+      ". Percent-encode any / \\ ? # in a user name or password, and any @ in a path";
+
   /** Parses URLs whose scheme may start with the backend's name and a plus sign. */
   public static StoreUrls parse(String backend, String... urls) {
     if (urls.length == 0) {
@@ -30,12 +33,13 @@ public record StoreUrls(
       String text = urls[i].strip();
       boolean prefixed = text.regionMatches(true, 0, prefix, 0, prefix.length());
       HttpUrl url = HttpUrl.parse(prefixed ? text.substring(prefix.length()) : text);
-      if (url == null) {
+      if (url == null || hasStrayAtSign(url)) {
         throw new IllegalArgumentException(
             (urls.length == 1 ? "The URL" : "URL " + (i + 1))
                 + " of the "
                 + backend
-                + " store is malformed; expected http://host:port or https://host:port");
+                + " store is malformed; expected http://host:port or https://host:port"
+                + (text.contains("@") ? ESCAPING : ""));
       }
       if (!url.username().isEmpty() || !url.password().isEmpty()) {
         String own = url.username() + (url.password().isEmpty() ? "" : ":" + url.password());
@@ -48,6 +52,24 @@ public record StoreUrls(
       nodes.add(url.newBuilder().username("").password("").query(null).fragment(null).build());
     }
     return new StoreUrls(List.copyOf(nodes), options, credentials);
+  }
+
+  /** Returns the refusal of options that no adapter knows. */
+  public static IllegalArgumentException unknownOptions(
+      String backend, Map<String, String> unknown) {
+    boolean mayBeAPassword = unknown.values().stream().anyMatch(value -> value.contains("@"));
+    return new IllegalArgumentException(
+        mayBeAPassword
+            ? backend + " was given an option that it does not have" + ESCAPING
+            : backend + " has no option named " + unknown.keySet());
+  }
+
+  /**
+   * In {@code http://admin:123?x@host}, the password's question mark makes {@code admin} the host
+   * and 123 its port. The rest of the password would go to that host, and into messages.
+   */
+  private static boolean hasStrayAtSign(HttpUrl url) {
+    return (url.encodedPath() + url.queryParameterNames() + url.fragment()).contains("@");
   }
 
   /** All nodes share one key and one set of options, so none may get what was meant for another. */

@@ -14,7 +14,7 @@ class HttpClientsTest {
 
   @Test
   void tlsIsSetUpOnlyForTheHostsThatUseIt() {
-    HttpClients clients = new HttpClients(null, TIMEOUT, TIMEOUT);
+    HttpClients clients = new HttpClients(null, TIMEOUT);
 
     assertThat(clients.forHost(PLAIN).x509TrustManager()).isNull();
     assertThat(clients.forHost(SECURE).x509TrustManager()).isNotNull();
@@ -26,7 +26,7 @@ class HttpClientsTest {
   void theUsersClientServesEitherScheme() {
     OkHttpClient users =
         new OkHttpClient.Builder().addInterceptor(chain -> chain.proceed(chain.request())).build();
-    HttpClients clients = new HttpClients(users, TIMEOUT, TIMEOUT);
+    HttpClients clients = new HttpClients(users, TIMEOUT);
 
     assertThat(clients.forHost(PLAIN).interceptors()).isEqualTo(users.interceptors());
     assertThat(clients.forHost(SECURE).sslSocketFactory()).isSameAs(users.sslSocketFactory());

@@ -71,6 +71,11 @@ public final class MilvusBackend implements Backend {
   }
 
   @Override
+  public boolean deniesOnlyTheProbe(ErrorReply reply) {
+    return reply.json().has("code") && reply.message().contains("permission deny");
+  }
+
+  @Override
   public BackendException classify(ErrorReply reply) {
     // A 404 speaks of the path, which an old server or a wrong base URL lacks, not of a collection.
     return reply.status() == 404 ? reply.as(BackendException.Kind.REJECTED) : reply.asException();

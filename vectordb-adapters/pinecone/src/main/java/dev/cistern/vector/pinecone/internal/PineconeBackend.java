@@ -13,9 +13,11 @@ import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.ErrorReply;
+import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Session;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -99,6 +101,19 @@ public final class PineconeBackend implements Backend {
   @Override
   public Request discoveredHostProbe() {
     return DataPlane.statistics(Map.of());
+  }
+
+  @Override
+  public void checkProbe(JsonIn reply) throws IOException {
+    JsonObject listing = reply.tree().getAsJsonObject();
+    if (!listing.isEmpty() && !listing.has("indexes")) {
+      throw BackendException.badResponse("the reply lists no indexes");
+    }
+  }
+
+  @Override
+  public boolean deniesOnlyTheProbe(ErrorReply reply) {
+    return hasCode(reply, "PERMISSION_DENIED") || hasCode(reply, "FORBIDDEN");
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -84,6 +85,17 @@ public final class QdrantBackend implements Backend {
   public Optional<Request> readinessProbe() {
     // Until a restarted node hears that it has missed writes, it answers from its old data.
     return Optional.of(Request.get("readyz"));
+  }
+
+  @Override
+  public void checkProbe(JsonIn reply) throws IOException {
+    reply.nextMember("result", result -> result.nextMember("collections", JsonIn::tree));
+  }
+
+  @Override
+  public boolean deniesOnlyTheProbe(ErrorReply reply) {
+    // A token that has expired or been revoked gets a 403 too, but in plain text.
+    return reply.json().has("status") && reply.message().startsWith("Forbidden");
   }
 
   @Override

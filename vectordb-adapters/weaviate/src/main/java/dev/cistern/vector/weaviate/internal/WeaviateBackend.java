@@ -14,6 +14,7 @@ import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -76,6 +77,16 @@ public final class WeaviateBackend implements Backend {
   @Override
   public Optional<Request> readinessProbe() {
     return Optional.of(Request.get("v1", ".well-known", "ready"));
+  }
+
+  @Override
+  public void checkProbe(JsonIn reply) throws IOException {
+    reply.nextMember("version", JsonIn::nextString);
+  }
+
+  @Override
+  public boolean deniesOnlyTheProbe(ErrorReply reply) {
+    return reply.message().contains("forbidden action");
   }
 
   @Override

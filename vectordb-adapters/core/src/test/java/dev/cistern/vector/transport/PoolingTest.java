@@ -1,7 +1,7 @@
-package dev.cistern.vector.opensearch;
+package dev.cistern.vector.transport;
 
-import static dev.cistern.vector.opensearch.ScriptedNode.hits;
-import static dev.cistern.vector.opensearch.ScriptedNode.reply;
+import static dev.cistern.vector.transport.ScriptedNode.names;
+import static dev.cistern.vector.transport.ScriptedNode.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -10,13 +10,11 @@ import dev.cistern.pool.ManagedPool;
 import dev.cistern.pool.PooledObjectFactory;
 import dev.cistern.vector.AuthenticationException;
 import dev.cistern.vector.CallCancelledException;
-import dev.cistern.vector.Match;
 import dev.cistern.vector.Operation;
 import dev.cistern.vector.RawRequest;
 import dev.cistern.vector.StoreBusyException;
 import dev.cistern.vector.StoreClosedException;
 import dev.cistern.vector.StoreListener;
-import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorConnection;
 import dev.cistern.vector.VectorStore;
 import java.time.Duration;
@@ -35,16 +33,16 @@ class PoolingTest extends ScriptedTest {
 
   @Test
   void asyncCallsAreAllInFlightTogetherAndReuseTheirSockets() {
-    VectorCollection docs = docs(builder(node).pool(pool -> pool.maxTotal(32)));
+    VectorStore store = connected(builder(node).pool(pool -> pool.maxTotal(32)));
     CyclicBarrier together = new CyclicBarrier(32);
     node.script =
         request -> {
           together.await(1, TimeUnit.MINUTES);
-          return hits("a");
+          return names("a");
         };
 
     for (int round = 0; round < 2; round++) {
-      Stream.generate(() -> docs.searchAsync(QUERY))
+      Stream.generate(() -> store.listCollectionsAsync())
           .limit(32)
           .toList()
           .forEach(CompletableFuture::join);
@@ -55,9 +53,9 @@ class PoolingTest extends ScriptedTest {
 
   @Test
   void manyCallsShareFewSockets() {
-    VectorCollection docs = docs(builder(node).pool(pool -> pool.maxTotal(3)));
+    VectorStore store = connected(builder(node).pool(pool -> pool.maxTotal(3)));
 
-    Stream.generate(() -> docs.searchAsync(QUERY))
+    Stream.generate(() -> store.listCollectionsAsync())
         .limit(60)
         .toList()
         .forEach(CompletableFuture::join);
@@ -69,10 +67,9 @@ class PoolingTest extends ScriptedTest {
   void aFullPoolFailsAsBusyWithItsCounts() throws Exception {
     VectorStore store =
         closing(builder(node).pool(pool -> pool.name("tight").maxTotal(1).maxWaiters(0)).build());
-    VectorCollection docs = store.collection("docs");
-    CompletableFuture<?> holder = holdAWrite(docs);
+    CompletableFuture<?> holder = holdAWrite(store);
 
-    assertThatThrownBy(() -> docs.search(QUERY))
+    assertThatThrownBy(() -> store.listCollections())
         .isInstanceOf(StoreBusyException.class)
         .hasMessageContaining("tight");
     assertThat(store.pools().get(0).stats().rejections()).isEqualTo(1);
@@ -89,12 +86,11 @@ class PoolingTest extends ScriptedTest {
                 .pool(pool -> pool.maxTotal(1))
                 .writePool(pool -> pool.maxTotal(1))
                 .build());
-    VectorCollection docs = store.collection("docs");
-    CompletableFuture<?> holder = holdAWrite(docs);
+    CompletableFuture<?> holder = holdAWrite(store);
     List<CompletableFuture<Void>> queued =
-        Stream.generate(() -> docs.upsertAsync(records("b"))).limit(9).toList();
+        Stream.generate(() -> store.dropCollectionAsync("b")).limit(9).toList();
 
-    assertThat(docs.search(QUERY)).isEqualTo(docs.searchAsync(QUERY).join()).hasSize(1);
+    assertThat(store.listCollections()).isEqualTo(store.listCollectionsAsync().join()).hasSize(1);
     assertThat(store.pools())
         .extracting(pool -> pool.name().replaceAll(".*-", ""))
         .containsExactly("read", "write");
@@ -105,12 +101,12 @@ class PoolingTest extends ScriptedTest {
 
   @Test
   void cancellingACallFreesItsConnection() throws Exception {
-    VectorCollection docs =
-        docs(builder(node).readTimeout(Duration.ofHours(1)).pool(pool -> pool.maxTotal(1)));
+    VectorStore store =
+        connected(builder(node).readTimeout(Duration.ofHours(1)).pool(pool -> pool.maxTotal(1)));
 
-    holdAWrite(docs).cancel(true);
+    holdAWrite(store).cancel(true);
 
-    assertThat(docs.search(QUERY)).hasSize(1);
+    assertThat(store.listCollections()).hasSize(1);
     release.countDown();
   }
 
@@ -118,17 +114,16 @@ class PoolingTest extends ScriptedTest {
   void cancellingOrClosingEndsAWaitToRetry() throws Exception {
     VectorStore store =
         closing(builder(node).timeout(Duration.ofHours(1)).pool(pool -> pool.maxTotal(1)).build());
-    VectorCollection docs = store.collection("docs");
     node.script = request -> reply(429, "").addHeader("Retry-After", "1800").build();
     // These two take all the places for asynchronous calls.
-    CompletableFuture<?> cancelled = docs.searchAsync(QUERY);
-    CompletableFuture<?> waiting = docs.searchAsync(QUERY);
+    CompletableFuture<?> cancelled = store.listCollectionsAsync();
+    CompletableFuture<?> waiting = store.listCollectionsAsync();
     repeatUntil(
         () -> node.requests.size() == 2 && store.pools().get(0).stats().active() == 0, () -> {});
-    node.script = request -> hits("a");
+    node.script = request -> names("a");
 
     cancelled.cancel(true);
-    assertThat(docs.searchAsync(QUERY).get(20, TimeUnit.SECONDS)).hasSize(1);
+    assertThat(store.listCollectionsAsync().get(20, TimeUnit.SECONDS)).hasSize(1);
     store.close();
     assertThatThrownBy(() -> waiting.get(20, TimeUnit.SECONDS))
         .hasCauseInstanceOf(StoreClosedException.class);
@@ -136,16 +131,16 @@ class PoolingTest extends ScriptedTest {
 
   @Test
   void anInterruptEndsACallAndStaysSet() {
-    VectorCollection docs = docs(builder(node));
+    VectorStore store = connected(builder(node));
     Thread.currentThread().interrupt();
 
-    assertThatThrownBy(() -> docs.search(QUERY)).isInstanceOf(CallCancelledException.class);
+    assertThatThrownBy(() -> store.listCollections()).isInstanceOf(CallCancelledException.class);
     assertThat(Thread.interrupted()).isTrue();
   }
 
   @Test
   void anInterruptCutsARequestThatHasBeenSent() {
-    VectorCollection docs = docs(builder(node).pool(pool -> pool.maxTotal(1)));
+    VectorStore store = connected(builder(node).pool(pool -> pool.maxTotal(1)));
     Thread caller = Thread.currentThread();
     CountDownLatch answered = new CountDownLatch(1);
     node.script =
@@ -154,32 +149,31 @@ class PoolingTest extends ScriptedTest {
           caller.interrupt();
           release.await(10, TimeUnit.SECONDS);
           answered.countDown();
-          return hits("a");
+          return names("a");
         };
 
-    Throwable failure = catchThrowable(() -> docs.search(QUERY));
+    Throwable failure = catchThrowable(() -> store.listCollections());
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(failure).isInstanceOf(CallCancelledException.class);
     assertThat(answered.getCount()).as("the server is still silent").isOne();
-    node.script = request -> hits("b");
+    node.script = request -> names("b");
     release.countDown();
-    assertThat(docs.search(QUERY)).extracting(Match::id).containsExactly("b");
+    assertThat(store.listCollections()).containsExactly("b");
   }
 
   @Test
   void closingEndsAHungCallAfterTheGraceAndRefusesNewOnes() throws Exception {
     VectorStore store =
         builder(node).pool(pool -> pool.shutdownGrace(Duration.ofMillis(50))).build();
-    VectorCollection docs = store.collection("docs");
-    CompletableFuture<?> hung = holdAWrite(docs);
+    CompletableFuture<?> hung = holdAWrite(store);
 
     store.close();
 
     assertThatThrownBy(hung::join).hasCauseInstanceOf(StoreClosedException.class);
-    assertThatThrownBy(docs.searchAsync(QUERY)::join)
+    assertThatThrownBy(store.listCollectionsAsync()::join)
         .hasCauseInstanceOf(StoreClosedException.class);
-    assertThatThrownBy(docs::count).isInstanceOf(StoreClosedException.class);
+    assertThatThrownBy(store::listCollections).isInstanceOf(StoreClosedException.class);
     release.countDown();
   }
 
@@ -187,7 +181,6 @@ class PoolingTest extends ScriptedTest {
   void listenersHearOfPoolsCallsAndClosing() {
     List<String> events = new CopyOnWriteArrayList<>();
     VectorStore store = builder(node).build();
-    VectorCollection docs = store.collection("docs");
     store.addListener(
         new StoreListener() {
           @Override
@@ -207,14 +200,16 @@ class PoolingTest extends ScriptedTest {
             events.add("closed");
           }
         });
-    node.answerFirst(reply(503, ""), hits().newBuilder(), reply(403, ""));
+    node.answerFirst(reply(503, ""), names().newBuilder(), reply(403, ""));
 
-    docs.searchAsync(QUERY).join();
-    assertThatThrownBy(docs::count).isInstanceOf(AuthenticationException.class);
+    store.listCollectionsAsync().join();
+    assertThatThrownBy(store::listCollections).isInstanceOf(AuthenticationException.class);
     store.close();
     store.close();
 
-    assertThat(events).containsExactly("pool", "search", "count AuthenticationException", "closed");
+    assertThat(events)
+        .containsExactly(
+            "pool", "list_collections", "list_collections AuthenticationException", "closed");
   }
 
   @Test
@@ -236,17 +231,17 @@ class PoolingTest extends ScriptedTest {
         .anyMatch(frame -> frame.getClassName().equals("java.net.Socket$SocketInputStream"));
   }
 
-  private CompletableFuture<?> holdAWrite(VectorCollection docs) throws InterruptedException {
+  private CompletableFuture<?> holdAWrite(VectorStore store) throws InterruptedException {
     node.script =
         request -> {
-          if (!request.getTarget().contains("_bulk")) {
-            return hits("a");
+          if (!request.getTarget().contains("drop")) {
+            return names("a");
           }
           arrived.countDown();
           release.await();
-          return reply(200, ScriptedNode.WRITTEN).build();
+          return reply(200, "{}").build();
         };
-    CompletableFuture<?> write = docs.upsertAsync(records("a"));
+    CompletableFuture<?> write = store.dropCollectionAsync("a");
     arrived.await();
     return write;
   }
