@@ -161,7 +161,8 @@ public final class JsonIn extends JsonReader {
   /** Reads the next value as a tree. Keep it for small values with no vectors in them. */
   public JsonElement tree() {
     try {
-      peek(); // Gson's trees are lenient, and would take a page of HTML for a string
+      // Gson's trees are lenient, and would take a page of HTML for a string.
+      var unused = peek();
       return JsonParser.parseReader(this);
     } catch (IOException e) {
       if (e instanceof EOFException && getPath().equals("$")) {

@@ -10,9 +10,19 @@ import dev.cistern.vector.RequestRejectedException;
 import dev.cistern.vector.VectorCollection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FaultsTest extends ScriptedTest {
+
+  @ParameterizedTest
+  @CsvSource({"cluster:monitor/main, true", "indices:admin/get, false"})
+  void aRoleThatMayNotSeeTheRootIsUp(String action, boolean up) {
+    node.probeReply =
+        error(403, "security_exception", "no permissions for [" + action + "] and User").build();
+
+    assertThat(closing(builder(node).build()).checkHealth().isUp()).isEqualTo(up);
+  }
 
   @Test
   void aBlockedIndexIsNotTakenForAWrongKey() {

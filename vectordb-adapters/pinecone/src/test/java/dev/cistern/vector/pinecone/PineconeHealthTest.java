@@ -1,0 +1,36 @@
+package dev.cistern.vector.pinecone;
+
+import static com.github.tomakehurst.wiremock.client.WireMock.any;
+import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
+import static com.github.tomakehurst.wiremock.client.WireMock.status;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cistern.vector.VectorStore;
+import dev.cistern.vector.wiremock.VendorMock;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PineconeHealthTest {
+  @RegisterExtension static final VendorMock MOCK = VendorMock.withoutSchema();
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          200 | {"indexes":[]} | true
+          403 | {"error":{"code":"PERMISSION_DENIED","message":"no"}} | true
+          403 | Wrong API key | false
+          200 | <html>Sign in</html> | false
+          200 | {"login":"required"} | false
+          403 | {"message":"Forbidden"} | false
+          """)
+  void onlyTheServersOwnAnswerToAKnownKeyIsUp(int status, String body, boolean up) {
+    MOCK.stubFor(any(anyUrl()).willReturn(status(status).withBody(body)));
+
+    try (VectorStore store = Pinecone.builder(MOCK.url()).apiKey("the-key").build()) {
+      assertThat(store.checkHealth().isUp()).isEqualTo(up);
+    }
+  }
+}
