@@ -306,7 +306,7 @@ class PineconeRecordsTest extends MockedPinecone {
             false),
         arguments(500, 13, "Internal", StoreUnavailableException.class, true),
         arguments(503, 14, "Unavailable", StoreUnavailableException.class, true),
-        arguments(504, 4, "Deadline exceeded", StoreTimeoutException.class, true));
+        arguments(504, 4, "Deadline exceeded", StoreTimeoutException.class, false));
   }
 
   @ParameterizedTest
