@@ -94,9 +94,9 @@ class RepliesTest extends ScriptedTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> builder(node).header(name, value))
         .withMessageContaining(name);
-    assertThatThrownBy(
-            () -> connected(builder(node)).request(RawRequest.get("/a").withHeader(name, value)))
-        .isInstanceOf(InvalidInputException.class)
+    RawRequest raw = RawRequest.get("/a").withHeader(name, value);
+    assertThatThrownBy(connected(builder(node)).requestAsync(raw)::join)
+        .hasCauseInstanceOf(InvalidInputException.class)
         .hasMessageContaining(name);
   }
 

@@ -201,12 +201,12 @@ public final class DefaultStore implements VectorStore {
   }
 
   static Task<RawResponse> raw(Client client, @Nullable String host, RawRequest request) {
-    Exchange<RawResponse> exchange = Exchange.of(request);
+    requireNonNull(request, "request");
     return new Task<>(
         Operation.RAW_REQUEST,
         null,
         call -> {
-          RawResponse reply = call.send(host, exchange);
+          RawResponse reply = call.send(host, Exchange.of(request));
           if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
             client.noteChange(); // it may have added an index, or repointed an alias
           }
