@@ -76,12 +76,12 @@ final class ListingServer implements AutoCloseable {
     }
 
     @Override
-    public Optional<BackendCollection> open(Session session, String name, FieldNames fields) {
+    public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
       return Optional.empty();
     }
 
     @Override
-    public BackendCollection create(Session session, String name, int dimension, Metric metric) {
+    public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
       throw new AssertionError("Not used");
     }
 

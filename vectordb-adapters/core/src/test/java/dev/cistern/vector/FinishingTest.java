@@ -1,6 +1,7 @@
 package dev.cistern.vector;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.vector.spi.Traits;
 import java.time.Instant;
@@ -114,6 +115,15 @@ class FinishingTest {
         .map(List::size)
         .isEqualTo(limits);
     assertThat(server.requests).containsExactly("search", "search");
+  }
+
+  @Test
+  void theReasonForOneRecordShowsNoKey() {
+    server.refusals = Map.of("r0", "not allowed for " + MemoryCollection.KEY);
+
+    assertThatThrownBy(() -> store.collection("docs").upsert(records(2)))
+        .isInstanceOf(PartialWriteException.class)
+        .hasMessageEndingWith("not allowed for ***");
   }
 
   /** Returns records whose distance from the origin grows with their place. */

@@ -47,10 +47,13 @@ import java.util.stream.Stream;
  * An adapter with no server behind it, for testing what the core does around any adapter. It can be
  * made as vague about filters, and as short of room, as the interface allows.
  */
+@SuppressWarnings("UnnecessaryLambda") // two clauses are recognised by their identity
 final class MemoryCollection
     implements BackendCollection<Predicate<Row>>, FilterTranslator<Predicate<Row>> {
   private static final Predicate<Row> EVERYTHING = row -> true;
   private static final Predicate<Row> NOTHING = row -> false;
+
+  static final String KEY = "the-secret-key";
 
   final NavigableMap<String, Row> rows = new ConcurrentSkipListMap<>();
   final List<String> requests = new CopyOnWriteArrayList<>();
@@ -59,6 +62,7 @@ final class MemoryCollection
   /** Decides how much of each comparison the server knows. Without it, the server knows all. */
   Random vagueness;
 
+  Map<String, String> refusals = Map.of();
   boolean complements = true;
   int mostInARequest = Integer.MAX_VALUE;
   Set<String> schemaMarks = Set.of();
@@ -66,7 +70,7 @@ final class MemoryCollection
 
   /** Returns a store that has this one collection under every name. */
   VectorStore store(String backend) {
-    return new Builder(backend).build();
+    return new Builder(backend).apiKey(KEY).build();
   }
 
   /** Stores a row as another client would, from JSON that may have single quotes. */
@@ -113,7 +117,7 @@ final class MemoryCollection
       rows.put(
           record.id(), new Row(record.id(), 0, record.vector(), record.fields(), record.text()));
     }
-    return Map.of();
+    return refusals;
   }
 
   @Override

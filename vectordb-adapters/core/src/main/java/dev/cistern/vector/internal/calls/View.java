@@ -89,7 +89,7 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
 
   List<String> someIds(Session session) {
     W all = pushdown(session, Purpose.READ).select(Filter.ALL, true).possible();
-    return collection.sample(session, scope, all, Examiner.SAMPLE, Parts.FIELDS).stream()
+    return collection.sample(session, scope, all, Sampler.SIZE, Parts.FIELDS).stream()
         .map(Mapping::id)
         .toList();
   }
@@ -101,6 +101,7 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
   boolean readsBeforeWriting() {
     return mapping.traits().readsBeforeWriting()
         || mapping.findings().layout().isShared()
+        || mapping.findings().sawExtras()
         || sharing.sawPartialRecord;
   }
 

@@ -175,7 +175,8 @@ public final class Mapping {
               Merge.of(layout.unseal(fields), fields(before, old.id()), fields(record, old.id())),
               fields);
     }
-    String text = sameText ? old.text() : layout.textApart(record);
+    // Where the text lies in a field, one that the adapter keeps apart is not shown, and stays.
+    String text = sameText || layout.text() != null ? old.text() : layout.textApart(record);
     return new StoredRecord(old.id(), record.vector(), fields, text, old);
   }
 
