@@ -29,14 +29,19 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
 
   /** Returns rows of the default namespace or, if that is empty, of another. */
   List<Row> anywhere(Parts parts) {
-    List<Row> rows = inDefaultNamespace(parts);
+    List<Row> rows;
+    try {
+      rows = inDefaultNamespace(parts);
+    } catch (BackendException e) {
+      // A key may be good for some namespaces only.
+      List<String> others = e.status() == 403 ? collection.someNamespaces(session) : List.of();
+      if (others.isEmpty()) {
+        throw e;
+      }
+      return inFirstWithRows(others, parts);
+    }
     if (rows.isEmpty()) {
-      return collection.someNamespaces(session).stream()
-          .limit(MOST_NAMESPACES)
-          .map(name -> read(new Scope(name, true), FilterTranslator::everything, parts))
-          .filter(found -> !found.isEmpty())
-          .findFirst()
-          .orElse(List.of());
+      return inFirstWithRows(collection.someNamespaces(session), parts);
     }
     if (rows.stream().allMatch(Sampler::isInEmulatedNamespace)) {
       // A framework's records are in the default namespace, which a large one can crowd out.
@@ -57,6 +62,15 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
   List<Row> having(String name) {
     Field field = Field.of(name);
     return read(DEFAULT, it -> it.accepts(field) ? it.presence(field) : it.nothing(), Parts.FIELDS);
+  }
+
+  private List<Row> inFirstWithRows(List<String> namespaces, Parts parts) {
+    return namespaces.stream()
+        .limit(MOST_NAMESPACES)
+        .map(name -> read(new Scope(name, true), FilterTranslator::everything, parts))
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElse(List.of());
   }
 
   private List<Row> byNamespaceMark(boolean negated) {
