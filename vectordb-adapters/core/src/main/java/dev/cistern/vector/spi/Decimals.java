@@ -3,6 +3,8 @@ package dev.cistern.vector.spi;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Works around the JSON parser of Chroma and Qdrant, which gets the last bit of a long decimal
@@ -52,24 +54,53 @@ public final class Decimals {
 
   /**
    * Returns whether the server stores this double as it is. It parses our text, writes the value to
-   * its log in the fewest digits, and parses that too, so no other spelling of ours would help.
+   * its log in the fewest digits, and parses that too.
    */
   public static boolean survives(double value) {
     if (isShort(value) || value == 0) {
       return isShort(value); // SQLite forgets the sign of a zero
     }
-    BigDecimal exact = new BigDecimal(value);
-    BigDecimal fewest = exact;
-    for (int digits = 17; digits > 0; digits--) {
-      BigDecimal text = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-      if (text.doubleValue() != value) {
-        break;
-      }
-      fewest = text;
+    return parsed(BigDecimal.valueOf(value)) == value && parsed(fewestDigits(value)) == value;
+  }
+
+  /**
+   * Returns a JSON number that comes out of those two passes as this double, if there is one.
+   * Beyond the doubles that survive, that is so for a few very large and very small ones, which the
+   * server may return and yet change when they are sent back in their usual digits.
+   */
+  public static Optional<String> spelling(double value) {
+    if (value == 0) {
+      return Optional.of(Double.toString(value));
     }
-    boolean endsInPointZero = Math.abs(value) < 1e16 && fewest.scale() < 1;
-    return parsed(BigDecimal.valueOf(value)) == value
-        && parsed(endsInPointZero ? fewest.setScale(1) : fewest) == value;
+    for (int step : new int[] {0, 1, -1, 2, -2, 3, -3}) {
+      double between = Double.longBitsToDouble(Double.doubleToLongBits(value) + step);
+      if (Double.isFinite(between) && parsed(fewestDigits(between)) == value) {
+        // The parser ignores the digits that overflow 64 bits.
+        Optional<BigDecimal> digits =
+            Stream.concat(
+                    Stream.of(fewestDigits(between)),
+                    Stream.of(16, 17, 18, 19).map(count -> rounded(between, count)))
+                .filter(text -> parsed(text) == between)
+                .findFirst();
+        if (digits.isPresent()) { // with an exponent, a whole number stays a double
+          return digits.map(text -> text.unscaledValue() + "e" + -text.scale());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the digits that the server writes, which end in ".0" for a whole number below 1e16. */
+  private static BigDecimal fewestDigits(double value) {
+    BigDecimal fewest = rounded(value, 17);
+    for (int digits = 16; digits > 0 && rounded(value, digits).doubleValue() == value; digits--) {
+      fewest = rounded(value, digits);
+    }
+    return Math.abs(value) < 1e16 && fewest.scale() < 1 ? fewest.setScale(1) : fewest;
+  }
+
+  private static BigDecimal rounded(double value, int digits) {
+    return new BigDecimal(value).round(new MathContext(digits, RoundingMode.HALF_EVEN));
   }
 
   /** Rounds the digits to a double, and again when it scales that, as the server does. */
