@@ -30,11 +30,16 @@ import org.springframework.util.unit.DataSize;
  * @param sslBundle Name of the SSL bundle with the certificates to trust and to present.
  * @param timeout Deadline of a call, over waiting, requests and retries. 60 seconds by default.
  * @param connectTimeout Longest time to open a socket, or to check health. 5 seconds by default.
- * @param readTimeout Longest silence of a socket during a request. 30 seconds by default.
+ * @param readTimeout Longest silence of a socket during a read. 30 seconds by default.
  * @param maxRetries Repeats of a request after every node has been tried once. 4 by default.
  * @param retryDelay First back-off, which doubles with each retry. 100 ms by default.
  * @param parallelism Most requests that one large call has in flight. 4 by default.
- * @param maxResponseSize Size above which a reply is refused. 128MB by default.
+ * @param maxQueuedCalls Most asynchronous reads, and writes, that may wait. By default it follows
+ *     the heap.
+ * @param maxResponseSize Size above which a reply is refused. 128MB by default, or less in a small
+ *     heap.
+ * @param refreshInterval Age at which a collection's description is read again. 3 seconds by
+ *     default.
  * @param circuitBreaker When a failing node is avoided.
  * @param pool Settings of each host's pool.
  * @param writePool Settings of a separate pool for writes, which exists if any is set.
@@ -52,7 +57,9 @@ public record VectorStoreProperties(
     @Nullable Integer maxRetries,
     @Nullable Duration retryDelay,
     @Nullable Integer parallelism,
+    @Nullable Integer maxQueuedCalls,
     @Nullable DataSize maxResponseSize,
+    @Nullable Duration refreshInterval,
     @Nullable CircuitBreaker circuitBreaker,
     @NestedConfigurationProperty @Nullable PoolProperties pool,
     @NestedConfigurationProperty @Nullable PoolProperties writePool) {
@@ -92,6 +99,8 @@ public record VectorStoreProperties(
     ifSet.from(maxRetries).to(store::maxRetries);
     ifSet.from(retryDelay).to(store::retryDelay);
     ifSet.from(parallelism).to(store::parallelism);
+    ifSet.from(maxQueuedCalls).to(store::maxQueuedCalls);
+    ifSet.from(refreshInterval).to(store::refreshInterval);
     ifSet.from(maxResponseSize).to(size -> store.maxResponseBytes(size.toBytes()));
     ifSet.from(circuitBreaker).to(set -> store.circuitBreaker(set.failures(), set.probeInterval()));
     ifSet.from(pool).to(set -> store.pool(set::applyTo));

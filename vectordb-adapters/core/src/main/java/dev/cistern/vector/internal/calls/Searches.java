@@ -176,7 +176,9 @@ final class Searches<W> {
           best.clear();
           kept.forEach(row -> best.put(row.id(), row));
         };
-    if (pushdown.separates(selection)) {
+    if (selection.isExact()
+        ? !pushdown.isNothing(selection.sure())
+        : pushdown.separates(selection)) {
       consider.accept(
           sendOne(
               new Search<>(

@@ -47,8 +47,9 @@ record Selected<W>(
     }
     W doubtful = pushdown.doubtful(selection);
     if (!pushdown.isNothing(selection.sure())) {
-      // Only this clause names every field. If the server refuses one, nothing is deleted yet.
-      var unused = view.collection().sample(session, view.scope(), doubtful, 1, Parts.IDS);
+      // Only this clause names every field. If the server refuses one, or cannot list records at
+      // all, nothing is deleted yet.
+      var unused = view.collection().scan(session, view.scope(), doubtful, null, 1, Parts.IDS);
       // It waits, so that whatever it leaves is seen below, even behind an index being built.
       deleteAll(selection.sure(), view.mapping().scope(true));
     }

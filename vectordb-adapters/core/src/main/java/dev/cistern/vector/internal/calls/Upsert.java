@@ -6,6 +6,7 @@ import dev.cistern.vector.Operation;
 import dev.cistern.vector.PartialWriteException;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.internal.http.Failures;
+import dev.cistern.vector.internal.http.Secrets;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
@@ -156,6 +157,9 @@ final class Upsert {
       if (e.kind() != BackendException.Kind.TOO_LARGE) {
         throw e;
       }
+      if (size == 1 && e.isReplyTooLarge()) {
+        throw e; // the record may well have been written
+      }
       if (size > 1) { // this server, or a proxy before it, has a lower limit than usual
         send(call, slice(batch, 0, size / 2));
         send(call, slice(batch, size / 2, size));
@@ -163,7 +167,10 @@ final class Upsert {
       }
       reasons = Map.of(batch.records().get(0).id(), e.getMessage());
     }
-    refused.putAll(reasons);
+    if (!reasons.isEmpty()) {
+      Secrets secrets = call.secrets();
+      reasons.forEach((id, why) -> refused.put(id, secrets.mask(why)));
+    }
     for (StoredRecord record : batch.records()) {
       if (!reasons.containsKey(record.id())) {
         written.add(record.id());

@@ -71,7 +71,8 @@ public record Layout(
     return new Layout(framework, text, within, id, envelope, hidden, all, namespace);
   }
 
-  Layout namespace(@Nullable String name) {
+  /** Returns a copy in which another of the backend's namespaces stands for the default one. */
+  public Layout namespace(@Nullable String name) {
     return new Layout(framework, text, within, id, envelope, hidden, rules, name);
   }
 
