@@ -237,7 +237,7 @@ class ChromaServerQuirksTest {
         IntStream.range(0, 20).mapToObj(i -> record(i, Map.of("n", i, "s", "v" + i))).toList();
     VectorCollection docs = filledWith(records);
     Filter deep = Filter.eq("n", 0);
-    for (int i = 1; i < 45; i++) {
+    for (int i = 1; i < 80; i++) {
       deep = Filter.and(Filter.ne("s", "x" + i), Filter.or(Filter.eq("n", 2 * i), deep));
     }
 

@@ -121,7 +121,9 @@ record ChromaCollection(
     List<String> columns =
         writes.stream().anyMatch(Replacement::isPartial)
             ? columns(Parts.REPLACED)
-            : writes.stream().anyMatch(Replacement::watchesText) ? FIELDS : List.of(METADATAS);
+            : records.stream().anyMatch(record -> record.text() == null)
+                ? FIELDS
+                : List.of(METADATAS);
     List<String> ids = records.stream().map(StoredRecord::id).toList();
     Map<String, Row> now = new HashMap<>();
     endpoint
@@ -196,7 +198,7 @@ record ChromaCollection(
           out.endArray().field("n_results", first.limit()).field("include", columns);
           Clauses.write(widest(first.where()), out);
         },
-        in -> ChromaRecords.readQuery(in, columns, searches.size(), info().metric()));
+        in -> ChromaRecords.readQuery(in, columns, info().metric()));
   }
 
   @Override

@@ -13,7 +13,6 @@ import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Selection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -147,13 +146,20 @@ record ChromaFilters(boolean bounded, boolean toDelete)
 
   /** Compares a field with a short number. */
   private static Map<String, ?> compare(String field, Comparison comparison) {
-    String name = comparison.negated() ? "NE" : comparison.operator().name();
-    Map<String, ?> plain = test(field, "$" + name.toLowerCase(Locale.ROOT), comparison.value());
+    String operator =
+        switch (comparison.operator()) {
+          case EQ -> comparison.negated() ? "$ne" : "$eq";
+          case GT -> "$gt";
+          case GTE -> "$gte";
+          case LT -> "$lt";
+          case LTE -> "$lte";
+        };
+    Map<String, ?> plain = test(field, operator, comparison.value());
     if (comparison.value() instanceof Double fraction) {
       // Against stored integers Chroma drops the operand's fraction, which misjudges just one.
       long whole = fraction.longValue();
       boolean matches = comparison.holdsFor(whole) != comparison.negated();
-      if (matches != List.of("EQ", "GTE", "LTE").contains(name)) {
+      if (matches != List.of("$eq", "$gte", "$lte").contains(operator)) {
         return join(!matches, List.of(plain, test(field, matches ? "$eq" : "$ne", whole)));
       }
     }

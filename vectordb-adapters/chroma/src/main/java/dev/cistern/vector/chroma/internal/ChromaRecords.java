@@ -1,5 +1,6 @@
 package dev.cistern.vector.chroma.internal;
 
+import com.google.gson.JsonNull;
 import com.google.gson.stream.JsonToken;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
@@ -11,11 +12,11 @@ import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.StoredRecord;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Records to and from Chroma's form, which has a parallel array for each of their parts. */
@@ -28,12 +29,14 @@ final class ChromaRecords {
   static final String EMBEDDINGS = "embeddings";
   static final String DISTANCES = "distances";
   private static final String IDS = "ids";
-
-  private @Nullable List<String> ids;
-  private List<Map<String, Object>> metadatas = List.of();
-  private List<Optional<String>> documents = List.of();
-  private List<float[]> embeddings = List.of();
-  private List<Double> distances = List.of();
+  private static final Map<String, JsonIn.Element<?>> CELLS =
+      Map.of(
+          IDS, JsonIn::nextString,
+          METADATAS, ChromaRecords::metadata,
+          DOCUMENTS, in -> in.skipNull() ? JsonNull.INSTANCE : in.nextString(),
+          EMBEDDINGS, JsonIn::nextFloats,
+          // JSON has no infinity, so a distance that overflowed arrives as null.
+          DISTANCES, in -> in.skipNull() ? Double.POSITIVE_INFINITY : in.nextDouble());
 
   private ChromaRecords() {}
 
@@ -109,48 +112,40 @@ final class ChromaRecords {
 
   /** Reads the reply to a get that asked for the included columns. */
   static List<Row> readGet(JsonIn in, List<String> included) throws IOException {
-    ChromaRecords columns = new ChromaRecords();
-    in.beginObject();
-    while (in.hasNext()) {
-      columns.read(in.nextName(), in);
-    }
-    in.endObject();
-    return columns.rows(included, Metric.COSINE);
+    return rows(columns(in, false), included, Metric.COSINE);
   }
 
   /** Reads the reply to a query, in which every column has one array for each query vector. */
-  static List<List<Row>> readQuery(JsonIn in, List<String> included, int queries, Metric metric)
+  static List<List<Row>> readQuery(JsonIn in, List<String> included, Metric metric)
       throws IOException {
-    List<ChromaRecords> results = new ArrayList<>();
-    while (results.size() < queries) {
-      results.add(new ChromaRecords());
+    Map<String, List<?>> all = columns(in, true);
+    List<List<Row>> results = new ArrayList<>();
+    for (int i = 0; i < ids(all).size(); i++) {
+      Map<String, List<?>> one = new HashMap<>();
+      for (Map.Entry<String, List<?>> column : all.entrySet()) {
+        if (i < column.getValue().size()) {
+          one.put(column.getKey(), (List<?>) column.getValue().get(i));
+        }
+      }
+      results.add(rows(one, included, metric));
     }
+    return results;
+  }
+
+  private static Map<String, List<?>> columns(JsonIn in, boolean nested) throws IOException {
+    Map<String, List<?>> columns = new HashMap<>();
     in.beginObject();
     while (in.hasNext()) {
       String name = in.nextName();
-      if (name.equals(IDS) || included.contains(name)) {
-        in.beginArray();
-        for (ChromaRecords columns : results) {
-          columns.read(name, in);
-        }
-        in.endArray();
-      } else {
+      JsonIn.Element<?> cell = CELLS.get(name);
+      if (cell == null) {
         in.skipValue();
+      } else {
+        columns.put(name, nested ? in.nextList(each -> each.nextList(cell)) : in.nextList(cell));
       }
     }
     in.endObject();
-    return results.stream().map(columns -> columns.rows(included, metric)).toList();
-  }
-
-  private void read(String name, JsonIn in) throws IOException {
-    switch (name) {
-      case IDS -> ids = in.nextList(JsonIn::nextString);
-      case METADATAS -> metadatas = in.nextList(ChromaRecords::metadata);
-      case DOCUMENTS -> documents = in.nextList(ChromaRecords::document);
-      case EMBEDDINGS -> embeddings = in.nextList(JsonIn::nextFloats);
-      case DISTANCES -> distances = in.nextList(ChromaRecords::distance);
-      default -> in.skipValue();
-    }
+    return columns;
   }
 
   /** The only object among metadata is a sparse vector, which users do not see. */
@@ -166,44 +161,46 @@ final class ChromaRecords {
     return fields;
   }
 
-  private static Optional<String> document(JsonIn in) throws IOException {
-    return in.skipNull() ? Optional.empty() : Optional.of(in.nextString());
-  }
-
-  /** JSON has no infinity, so a distance that overflowed arrives as null. */
-  private static Double distance(JsonIn in) throws IOException {
-    return in.skipNull() ? Double.POSITIVE_INFINITY : in.nextDouble();
-  }
-
-  private List<Row> rows(List<String> included, Metric metric) {
-    if (ids == null) {
-      throw BackendException.badResponse("the reply has no ids");
+  @SuppressWarnings("unchecked") // as read by metadata()
+  private static List<Row> rows(
+      Map<String, List<?>> columns, List<String> included, Metric metric) {
+    List<?> ids = ids(columns);
+    for (String name : included) {
+      int size = columns.getOrDefault(name, List.of()).size();
+      if (size != ids.size()) {
+        throw BackendException.badResponse(
+            "the reply has " + ids.size() + " ids but " + size + " " + name);
+      }
     }
-    boolean hasMetadata = has(METADATAS, metadatas, included, ids.size());
-    boolean hasText = has(DOCUMENTS, documents, included, ids.size());
-    boolean hasVector = has(EMBEDDINGS, embeddings, included, ids.size());
-    boolean hasScore = has(DISTANCES, distances, included, ids.size());
     List<Row> rows = new ArrayList<>(ids.size());
     for (int i = 0; i < ids.size(); i++) {
-      Map<String, Object> fields = hasMetadata ? metadatas.get(i) : Map.of();
-      String text = hasText ? documents.get(i).orElse(null) : null;
+      Map<String, Object> fields =
+          cell(columns, METADATAS, i) instanceof Map<?, ?> map
+              ? (Map<String, Object>) map
+              : Map.of();
+      String text = cell(columns, DOCUMENTS, i) instanceof String found ? found : null;
       rows.add(
           new Row(
-              ids.get(i),
-              hasScore ? score(metric, distances.get(i)) : 0,
-              hasVector ? embeddings.get(i) : null,
+              (String) ids.get(i),
+              cell(columns, DISTANCES, i) instanceof Double distance ? score(metric, distance) : 0,
+              (float[]) cell(columns, EMBEDDINGS, i),
               fields,
               "".equals(text) && fields.containsKey(NO_TEXT) ? null : text));
     }
     return rows;
   }
 
-  private static boolean has(String name, List<?> column, List<String> included, int rows) {
-    if (included.contains(name) && column.size() != rows) {
-      throw BackendException.badResponse(
-          "the reply has " + rows + " ids but " + column.size() + " " + name);
+  private static List<?> ids(Map<String, List<?>> columns) {
+    List<?> ids = columns.get(IDS);
+    if (ids == null) {
+      throw BackendException.badResponse("the reply has no ids");
     }
-    return included.contains(name);
+    return ids;
+  }
+
+  private static @Nullable Object cell(Map<String, List<?>> columns, String name, int row) {
+    List<?> column = columns.get(name);
+    return column == null || row >= column.size() ? null : column.get(row);
   }
 
   private static double score(Metric metric, double distance) {

@@ -57,8 +57,11 @@ final class Clauses {
     if (operands.contains(decisive)) {
       return decisive;
     }
-    List<Map<String, ?>> parts = new ArrayList<>(operands);
-    parts.removeIf((conjunction ? EVERYTHING : NOTHING)::equals);
+    Map<String, ?> neutral = conjunction ? EVERYTHING : NOTHING;
+    List<Map<String, ?>> parts =
+        operands.contains(neutral)
+            ? operands.stream().filter(part -> !part.equals(neutral)).toList()
+            : operands;
     if (parts.size() <= MAX_OPERANDS) {
       return parts.size() == 1 ? parts.get(0) : Map.of(conjunction ? "$and" : "$or", parts);
     }
@@ -69,13 +72,13 @@ final class Clauses {
 
   /** Returns at most how many variables the server's statement has for a clause. */
   static int variables(Map<String, ?> clause) {
-    if (clause.values().iterator().next() instanceof Map<?, ?> test) {
-      return VARIABLES_PER_TEST
-          + (test.values().iterator().next() instanceof List<?> values ? 2 * values.size() : 0);
-    }
     int sum = 0;
     for (Map<String, ?> operand : operands(clause)) {
       sum += variables(operand);
+    }
+    if (sum == 0 && clause.values().iterator().next() instanceof Map<?, ?> test) {
+      Object values = test.containsKey("$in") ? test.get("$in") : test.get("$nin");
+      return VARIABLES_PER_TEST + (values instanceof List<?> list ? 2 * list.size() : 0);
     }
     return sum;
   }
@@ -89,8 +92,7 @@ final class Clauses {
 
   @SuppressWarnings("unchecked") // only joins hold a list
   private static List<Map<String, ?>> operands(Map<String, ?> clause) {
-    return clause.values().iterator().next() instanceof List<?> list
-        ? (List<Map<String, ?>>) list
-        : List.of();
+    Object operands = clause.containsKey("$and") ? clause.get("$and") : clause.get("$or");
+    return operands == null ? List.of() : (List<Map<String, ?>>) operands;
   }
 }

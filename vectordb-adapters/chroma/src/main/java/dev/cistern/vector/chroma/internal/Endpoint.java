@@ -15,7 +15,7 @@ import java.util.Map;
  */
 record Endpoint(Database database, String id) {
   <T> T read(Session session, String operation, Request.Body members, Session.Parser<T> parser) {
-    return session.send(post(operation, members), parser);
+    return session.send(post(operation, members).readOnly(), parser);
   }
 
   /** Requires an object in reply, so that a proxy's page with status 200 is no success. */

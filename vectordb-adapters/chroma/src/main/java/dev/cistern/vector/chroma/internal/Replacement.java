@@ -8,6 +8,7 @@ import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.StoredRecord;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,10 +37,10 @@ final class Replacement {
           a instanceof Long whole ? whole.compareTo((Long) b) : ((Double) a).compareTo((Double) b);
 
   final StoredRecord record;
-  final Map<String, @Nullable Object> metadata = new LinkedHashMap<>();
+  final Map<String, ? extends @Nullable Object> metadata;
   private final Map<String, Object> fields;
   private final byte[] encodedVector;
-  private final Set<String> leftOut = new HashSet<>(0);
+  private final Set<String> leftOut;
 
   /** Plans the write of a record over the one that the core has read. */
   Replacement(StoredRecord record, byte[] encodedVector, boolean bounded) {
@@ -51,24 +52,27 @@ final class Replacement {
     this.record = record;
     this.encodedVector = encodedVector;
     this.fields = fields;
-    metadata.putAll(fields);
-    if (old == null) {
-      return;
-    }
+    this.leftOut = old == null ? Set.of() : new HashSet<>();
+    this.metadata = old == null ? fields : over(old);
+  }
+
+  /** Returns the metadata to send, and notes what is left out. */
+  private Map<String, @Nullable Object> over(Row old) {
+    Map<String, @Nullable Object> sent = new LinkedHashMap<>(fields);
     old.fields()
         .forEach(
             (name, value) -> {
               if (!fields.containsKey(name)) {
-                metadata.put(name, null);
+                sent.put(name, null);
               } else if (value.equals(fields.get(name)) && mayBeAltered(value)) {
-                metadata.remove(name);
+                sent.remove(name);
                 leftOut.add(name);
               }
             });
     String text = record.text();
     boolean sameText = Objects.equals(text, old.text());
     if (sameText ? old.fields().containsKey(NO_TEXT) : text == null) {
-      metadata.put(NO_TEXT, true);
+      sent.put(NO_TEXT, true);
     }
     if (sameText && ChromaRecords.damagesIndex(text)) {
       leftOut.add(TEXT);
@@ -76,16 +80,12 @@ final class Replacement {
     if (Arrays.equals(record.vector(), old.vector())) {
       leftOut.add(VECTOR);
     }
+    return sent;
   }
 
   /** Returns whether something is left out, so that the record has to exist. */
   boolean isPartial() {
     return !leftOut.isEmpty();
-  }
-
-  /** Returns whether {@link #repair} has to see the stored text. */
-  boolean watchesText() {
-    return record.text() == null || metadata.get(NO_TEXT) != null;
   }
 
   byte @Nullable [] vector() {
@@ -105,12 +105,19 @@ final class Replacement {
     if (now == null) { // it has been deleted, and only a whole write is sure to have come first
       return isPartial() ? new Replacement(record, encodedVector, fields, null) : null;
     }
+    boolean whole = record.text() != null || now.text() == null;
+    for (String name : now.fields().keySet()) {
+      whole &= fields.containsKey(name) || metadata.get(name) != null;
+    }
+    if (whole && !isPartial()) {
+      return null;
+    }
     Replacement again = new Replacement(record, encodedVector, fields, now);
-    boolean whole =
-        !again.metadata.containsValue(null)
-            && again.leftOut.containsAll(leftOut)
-            && (record.text() != null || now.text() == null);
-    return whole ? null : again;
+    return whole && again.leftOut.containsAll(leftOut) ? null : again;
+  }
+
+  private static boolean isNumbers(Object value) {
+    return value instanceof List<?> list && list.get(0) instanceof Number;
   }
 
   private static boolean mayBeAltered(Object value) {
@@ -121,6 +128,13 @@ final class Replacement {
 
   /** Returns the record's fields, with the bounds of changed lists brought up to date. */
   private static Map<String, Object> withBounds(StoredRecord record, boolean bounded) {
+    boolean plain = record.old() == null;
+    for (Object value : record.fields().values()) {
+      plain &= !isNumbers(value);
+    }
+    if (plain) {
+      return record.fields();
+    }
     Map<String, Object> old = record.old() == null ? Map.of() : record.old().fields();
     Map<String, Object> fields = new LinkedHashMap<>(record.fields());
     fields.remove(NO_TEXT);
@@ -132,18 +146,14 @@ final class Replacement {
         }
       }
     }
-    record
-        .fields()
-        .forEach(
-            (name, value) -> {
-              if (bounded
-                  && value instanceof List<?> list
-                  && list.get(0) instanceof Number
-                  && !list.equals(old.get(name))) {
-                fields.put(MIN + name, list.stream().min(BY_VALUE).orElseThrow());
-                fields.put(MAX + name, list.stream().max(BY_VALUE).orElseThrow());
-              }
-            });
+    for (Map.Entry<String, Object> field : record.fields().entrySet()) {
+      if (bounded
+          && isNumbers(field.getValue())
+          && !field.getValue().equals(old.get(field.getKey()))) {
+        fields.put(MIN + field.getKey(), Collections.min((List<?>) field.getValue(), BY_VALUE));
+        fields.put(MAX + field.getKey(), Collections.max((List<?>) field.getValue(), BY_VALUE));
+      }
+    }
     return fields;
   }
 }
