@@ -15,19 +15,6 @@
   <name>Cistern for Chroma</name>
   <description>A pooled vector store client for Chroma.</description>
 
-  <dependencyManagement>
-    <dependencies>
-      <!-- The two frameworks that the tests run bring different versions of Jackson's parts. -->
-      <dependency>
-        <groupId>com.fasterxml.jackson</groupId>
-        <artifactId>jackson-bom</artifactId>
-        <version>2.21.4</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
   <dependencies>
     <dependency>
       <groupId>dev.cistern</groupId>
@@ -41,6 +28,13 @@
     <dependency>
       <groupId>dev.cistern</groupId>
       <artifactId>cistern-vector-wiremock-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- The frameworks that the tests run bring parts of Jackson that do not fit each other. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.21.4</version>
       <scope>test</scope>
     </dependency>
     <dependency>
