@@ -95,8 +95,7 @@ record Survey(boolean hasRecords, Set<String> absent) {
                 name,
                 value ->
                     Matching.anyElement(value, it -> !(it instanceof Map || it instanceof List)));
-    List<Row> rows =
-        view.collection().sample(session, view.scope(), where, Sampler.SIZE, Parts.FIELDS);
+    List<Row> rows = view.sample(session, where);
     Cursor rest = new Cursor(Parts.FIELDS);
     boolean any = !rows.isEmpty();
     while (any && rows.stream().noneMatch(has)) {

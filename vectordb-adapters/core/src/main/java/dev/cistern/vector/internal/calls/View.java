@@ -8,6 +8,7 @@ import dev.cistern.vector.internal.records.Pushdown;
 import dev.cistern.vector.internal.records.Pushdown.Purpose;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendCollection;
+import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Row;
@@ -89,9 +90,18 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
 
   List<String> someIds(Session session) {
     W all = pushdown(session, Purpose.READ).select(Filter.ALL, true).possible();
-    return collection.sample(session, scope, all, Sampler.SIZE, Parts.FIELDS).stream()
-        .map(Mapping::id)
-        .toList();
+    return sample(session, all).stream().map(Mapping::id).toList();
+  }
+
+  /** Returns some rows that meet a clause, as many as a reply can hold. */
+  List<Row> sample(Session session, W where) {
+    for (int size = Sampler.SIZE; ; ) {
+      try {
+        return collection.sample(session, scope, where, size, Parts.FIELDS);
+      } catch (BackendException e) {
+        size = Sizes.halved(size, e);
+      }
+    }
   }
 
   boolean knowsFieldsOf(Filter normal) {
