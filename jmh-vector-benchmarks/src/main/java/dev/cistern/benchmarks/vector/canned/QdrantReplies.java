@@ -20,7 +20,19 @@ final class QdrantReplies {
                   "config",
                   Map.of(
                       "params",
-                      Map.of("vectors", Map.of("size", asked.dimension(), "distance", "Cosine"))));
+                      Map.of("vectors", Map.of("size", asked.dimension(), "distance", "Cosine")),
+                      "strict_mode_config",
+                      Map.of(
+                          "unindexed_filtering_retrieve",
+                          true,
+                          "unindexed_filtering_update",
+                          true)),
+                  "payload_schema",
+                  Map.of(
+                      "cistern_ns",
+                      Map.of("data_type", "keyword"),
+                      "cistern_scoped",
+                      Map.of("data_type", "bool")));
           case "points" ->
               asked.has("wait=") ? Map.of("status", "completed") : points(asked, asked.named());
           case "count" -> Map.of("count", 1);

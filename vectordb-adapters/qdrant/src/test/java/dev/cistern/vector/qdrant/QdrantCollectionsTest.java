@@ -50,6 +50,26 @@ class QdrantCollectionsTest extends RecordedQdrant {
   }
 
   @Test
+  void itsOwnCollectionOpensWithoutReadingARecord() {
+    store.createCollection("docs", 2, Metric.COSINE);
+
+    store.collection("docs").namespace("blue").upsert(numbered(1));
+
+    assertThat(requests(POINTS + "/scroll")).isEmpty();
+    assertThat(requests(POINTS)).hasSize(1);
+  }
+
+  @Test
+  void itsOwnCollectionKeepsNamespacesWhenItsStrictModeIsChanged() {
+    store.createCollection("docs", 2, Metric.EUCLIDEAN).upsert(numbered(1));
+
+    VectorCollection blue = strict(ONLY_INDEXED).namespace("blue");
+    blue.upsert(numbered(2));
+
+    assertThat(blue.count()).isEqualTo(2);
+  }
+
+  @Test
   void aReplicatedCollectionHasItsWritesOrdered() {
     String url =
         "qdrant+" + SERVER.url() + "?shards=2&replicationFactor=3&writeConsistencyFactor=2";
@@ -135,7 +155,7 @@ class QdrantCollectionsTest extends RecordedQdrant {
 
     assertThat(match.text()).contains("hi");
     assertThat(match.vector()).contains(VECTOR);
-    assertThat(match.metadata()).isEqualTo(Map.of("a", "{\"b\":1}"));
+    assertThat(match.metadata()).isEqualTo(Map.of("a", Map.of("b", 1L)));
     assertThat(docs.fetch(List.of("0"))).isEqualTo(numbered(1));
   }
 

@@ -1,8 +1,10 @@
 package dev.cistern.vector.qdrant;
 
 import dev.cistern.vector.VectorStore;
+import dev.cistern.vector.testkit.OtherClient;
 import dev.cistern.vector.testkit.VectorStoreContract;
 import dev.cistern.vector.wiremock.RecordedServer;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -25,5 +27,10 @@ class QdrantContractTest extends VectorStoreContract {
   @Override
   protected VectorStore openStore() {
     return RecordedQdrant.builder(SERVER.url()).build();
+  }
+
+  @Override
+  protected Optional<OtherClient> otherClient() {
+    return Optional.of(new RawQdrant(store()));
   }
 }

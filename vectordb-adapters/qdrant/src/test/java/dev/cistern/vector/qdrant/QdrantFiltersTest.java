@@ -6,11 +6,9 @@ import static com.github.tomakehurst.wiremock.client.WireMock.post;
 import static com.github.tomakehurst.wiremock.stubbing.Scenario.STARTED;
 import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Query;
-import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.wiremock.RecordedServer;
@@ -20,6 +18,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A payload index knows only values of its own type, but must change no answer. */
@@ -47,7 +46,9 @@ class QdrantFiltersTest extends RecordedQdrant {
               Long.MAX_VALUE,
               1e300,
               UUID,
-              List.of("red", UUID)));
+              List.of("red", UUID),
+              List.of(1L, 2.5),
+              List.of(0L, List.of(2.5))));
   private static final List<Filter> FILTERS =
       List.of(
           Filter.eq("n", 1.5),
@@ -143,8 +144,8 @@ class QdrantFiltersTest extends RecordedQdrant {
     assertThat(docs.search(Query.nearest(VECTOR, 3).where(filter))).hasSize(2);
     assertThat(docs.scan(filter).map(VectorRecord::metadata))
         .containsExactly(
-            Map.of("n", List.of("1", "5"), "groups", List.of("7", "null", "{}")),
-            Map.of("n", List.of("2.5"), "groups", List.of("true", "a")));
+            Map.of("n", List.of(1L, 5L), "groups", List.of(7L, Map.of())),
+            Map.of("n", List.of(2.5), "groups", List.of(true, "a")));
     docs.deleteWhere(Filter.not(filter));
     assertThat(docs.scan().map(VectorRecord::id)).containsExactly("1", "2");
   }
@@ -191,7 +192,7 @@ class QdrantFiltersTest extends RecordedQdrant {
     assertThat(store.collection("docs").count(Filter.in("n", 1, 2))).isEqualTo(2);
     assertThat(bodies(POINTS + "/count").get(0).at("/filter/must/1"))
         .isEqualTo(json("{'key':'n','match':{'any':[1,2]}}"));
-    assertThat(requests(POINTS + "/scroll")).isEmpty();
+    assertThat(filteredScrolls()).isEmpty();
   }
 
   /** Before 1.17, an integer index leaves out a stored 2.0. */
@@ -204,7 +205,7 @@ class QdrantFiltersTest extends RecordedQdrant {
     SERVER.mock().stubFor(get(DOCS).willReturn(okJson("{\"result\":" + older + "}")));
 
     assertThat(store.collection("docs").count(Filter.in("n", 1, 2))).isEqualTo(2);
-    assertThat(bodies(POINTS + "/scroll").get(0).findValues("is_empty"))
+    assertThat(filteredScrolls().get(0).findValues("is_empty"))
         .containsExactly(json("{'key':'n'}"));
   }
 
@@ -247,12 +248,58 @@ class QdrantFiltersTest extends RecordedQdrant {
   }
 
   @Test
-  void whatQdrantCannotExpressIsRefused() {
+  void whatQdrantCannotExpressIsTestedByTheClient() {
+    List<VectorRecord> records =
+        List.of(
+            new VectorRecord("0", new float[] {0, 0}, Map.of("a\"b", 1, "a", "y")),
+            new VectorRecord("1", new float[] {1, 0}, Map.of("a\\b", 1, "a", "x")));
     VectorCollection docs = docs();
-    for (Filter filter : List.of(Filter.eq("a\"b", 1), Filter.eq("a\\b", 1), Filter.gt("a", "x"))) {
-      assertThatThrownBy(() -> docs.deleteWhere(filter))
-          .isInstanceOf(UnsupportedFeatureException.class);
+    docs.upsert(records);
+
+    for (Filter filter : List.of(Filter.eq("a\"b", 1), Filter.ne("a\\b", 1), Filter.gt("a", "x"))) {
+      assertCalls(docs, records, filter);
     }
+  }
+
+  @Test
+  void aDottedNameReachesEveryWayOfNesting() {
+    List<VectorRecord> records =
+        holding(
+            List.of(
+                Map.of("a", Map.of("b", 2.5)),
+                Map.of("a.b", 2.5),
+                List.of(Map.of("a", List.of(Map.of("b", 1), Map.of("b", List.of(2.5))))),
+                List.of(Map.of("a.b", 1), Map.of("a.b", 2.5)),
+                List.of(List.of(Map.of("a.b", 2.5))),
+                Map.of("a", Map.of("b", Map.of("c", 2.5))),
+                Map.of("a.b.c", 2.5)));
+    docs().upsert(records);
+    index("n[].\\'a.b\\'", "'integer'");
+    VectorCollection docs = store.collection("docs");
+
+    for (String name : List.of("n.a.b", "n.a.b.c")) {
+      assertCalls(docs, records, Filter.eq(name, 2.5));
+      assertCalls(docs, records, Filter.not(Filter.gt(name, 2)));
+    }
+  }
+
+  @Test
+  void aFloatIndexIsNotTrustedWhereItHoldsOtherDigitsThanThePayload() {
+    docs();
+    index("n", "'float'");
+    raw(
+        "PUT",
+        POINTS + "?wait=true",
+        "{'points':[{'id':0,'vector':[0,0],'payload':{'n':0.99999999999999989}}]}");
+    VectorCollection docs = store.collection("docs");
+
+    assertReads(docs, holding(List.of(1.0)), Filter.eq("n", 1));
+    assertReads(docs, holding(List.of(1.0)), Filter.lt("n", 1));
+  }
+
+  /** Leaves out those that sample the collection on opening. */
+  private List<JsonNode> filteredScrolls() {
+    return bodies(POINTS + "/scroll").stream().filter(body -> body.has("filter")).toList();
   }
 
   /**

@@ -8,8 +8,10 @@ import dev.cistern.vector.Filter;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
+import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.Visibility;
 import dev.cistern.vector.wiremock.RecordedServer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -126,24 +128,50 @@ class QdrantPointsTest extends RecordedQdrant {
   }
 
   @Test
-  void aLongDecimalThatTheServerChangedIsFoundByTheValueThatWasWritten() {
+  void aLongDecimalThatTheServerChangedIsFoundByTheValueThatIsShown() {
     double written = 0.21291890726713458;
     VectorCollection docs = docs();
     String point = "{'id':9,'vector':[9,0],'payload':{'n':" + written + "}}";
     raw("PUT", POINTS + "?wait=true", "{'points':[" + point + "]}");
     Object stored = docs.fetch("9").orElseThrow().metadata().get("n");
     assertThat(stored).isNotEqualTo(written);
-    docs.upsert(holding(List.of(stored))); // its exact copy says that this one was written so
 
-    assertThat(docs.scan(Filter.eq("n", written)).map(VectorRecord::id)).containsExactly("9");
-    assertThat(docs.count(Filter.eq("n", stored))).isEqualTo(2);
-    docs.deleteWhere(Filter.or(Filter.lt("n", written), Filter.gt("n", written)));
-    assertThat(docs.scan().map(VectorRecord::id)).containsExactly("9");
+    assertThat(docs.count(Filter.eq("n", written))).isZero();
+    assertThat(docs.count(Filter.eq("n", stored))).isEqualTo(1);
+  }
+
+  @Test
+  void nestedLongDecimalsHaveExactCopies() {
+    VectorCollection docs = docs();
+    List<VectorRecord> records = holding(List.of(Map.of("a", List.of(1.5, 1e18, -0.0))));
+
+    docs.upsert(records);
+
+    assertThat(stored().get(0).get("payload"))
+        .isEqualTo(
+            json(
+                "{'n':{'a':[1.5,1000000000000000000,0]},"
+                    + "'cistern_double_n.a.1':'1.0E18','cistern_double_n.a.2':'-0.0'}"));
+    assertReads(docs, records, Filter.eq("n.a", 1e18));
+  }
+
+  @Test
+  void pagesAndFetchesShrinkToWhatAReplyMayHold() {
+    List<VectorRecord> records = holding(Collections.nCopies(12, "x".repeat(150_000)));
+    docs().upsert(records);
+
+    try (VectorStore small = builder(SERVER.url()).maxResponseBytes(1 << 20).build()) {
+      VectorCollection docs = small.collection("docs");
+
+      assertThat(docs.scan().toList().equals(records)).isTrue();
+      assertThat(docs.fetch(ids(records)).equals(records)).isTrue();
+    }
   }
 
   @Test
   void aNamespaceIsInTheIdAndThePayloadAndIsIndexedOnce() {
-    VectorCollection blue = docs().namespace("blue");
+    docs();
+    VectorCollection blue = unshared().namespace("blue");
 
     blue.upsert(new VectorRecord("42", VECTOR));
     blue.upsert(new VectorRecord("42", VECTOR));

@@ -6,15 +6,22 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.vector.AuthenticationException;
+import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.Framework;
+import dev.cistern.vector.Match;
+import dev.cistern.vector.Metric;
 import dev.cistern.vector.PartialWriteException;
+import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.wiremock.RecordedServer;
 import java.security.GeneralSecurityException;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -66,7 +73,8 @@ class QdrantRestrictedServerTest extends RecordedQdrant {
     docs();
     String token = token("{\"access\":[{\"collection\":\"docs\",\"access\":\"rw\"}]}");
     try (VectorStore scoped = builder(SERVER.url()).apiKey(token).build()) {
-      VectorCollection blue = scoped.collection("docs").namespace("blue");
+      VectorCollection blue =
+          scoped.collection("docs", FieldNames.of(Framework.NONE)).namespace("blue");
       blue.upsert(numbered(2));
 
       assertThat(blue.count()).isEqualTo(2);
@@ -86,6 +94,19 @@ class QdrantRestrictedServerTest extends RecordedQdrant {
         .isThrownBy(() -> docs.upsert(records))
         .satisfies(failure -> assertThat(failure.writtenIds()).containsExactly("1"))
         .withMessageContaining("larger than allowed");
+  }
+
+  @Test
+  void aBatchOfSearchesAboveTheBodyLimitIsSplit() {
+    float[] vector = new float[3072];
+    Arrays.fill(vector, 0.12345678f);
+    VectorCollection docs = store.createCollection("docs", vector.length, Metric.DOT_PRODUCT);
+    docs.upsert(new VectorRecord("1", vector));
+
+    assertThat(docs.search(Collections.nCopies(40, Query.nearest(vector, 1))))
+        .hasSize(40)
+        .allSatisfy(matches -> assertThat(matches).map(Match::id).containsExactly("1"));
+    assertThat(requests(POINTS + "/query/batch")).hasSize(3);
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.wiremock.RecordedServer;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -76,7 +77,8 @@ class QdrantStrictModeTest extends RecordedQdrant {
 
   @Test
   void aFilterTooLargeToSendStaysInItsNamespace() {
-    VectorCollection blue = docs().namespace("blue");
+    docs();
+    VectorCollection blue = unshared().namespace("blue");
     blue.upsert(RECORDS);
     VectorCollection docs = strict("'filter_max_conditions':1");
     docs.upsert(RECORDS);
@@ -164,11 +166,10 @@ class QdrantStrictModeTest extends RecordedQdrant {
 
   @Test
   void aCollectionThatDemandsIndexesFiltersOnThoseItHasButHasNoNamespaces() {
-    List<VectorRecord> records = holding(List.of(1L, 2.5, 3.0));
+    List<VectorRecord> records = holding(List.of(1L, 2.5, 3.0, List.of(1L, 2.5)));
     docs().upsert(records);
     index("n", "'integer'");
-    VectorCollection docs =
-        strict("'unindexed_filtering_retrieve':false,'unindexed_filtering_update':false");
+    VectorCollection docs = strict(ONLY_INDEXED);
 
     assertCalls(docs, records, Filter.gt("n", 2));
     assertCalls(docs, records, Filter.notIn("n", 3, 4));
@@ -176,9 +177,43 @@ class QdrantStrictModeTest extends RecordedQdrant {
   }
 
   @Test
+  void aDottedNameNeedsAnIndexOnOneOfItsKeys() {
+    Map<String, Object> inner = Map.of("a", "x");
+    List<VectorRecord> records = holding(List.of(inner, List.of(inner), Map.of("a", "y"), "x"));
+    docs().upsert(records);
+    index("n.a", "'keyword'");
+    VectorCollection docs = strict(ONLY_INDEXED);
+
+    assertCalls(docs, records, Filter.eq("n.a", "x"));
+    assertCalls(docs, records, Filter.ne("n.a", "x"));
+    assertCalls(docs, records, Filter.gt("n.a", "x"));
+  }
+
+  @Test
+  void aDeleteIsNotLeftHalfDoneWhereOnlyWritesNeedIndexes() {
+    docs().upsert(holding(List.of("a", "b")));
+    store.collection("docs").upsert(new VectorRecord("2", VECTOR, Map.of("m", "z")));
+    index("n", "'keyword'");
+    VectorCollection docs = strict("'unindexed_filtering_update':false");
+
+    docs.deleteWhere(Filter.or(Filter.eq("n", "a"), Filter.gt("m", "x")));
+
+    assertThat(docs.scan().map(VectorRecord::id)).containsExactly("1");
+  }
+
+  @Test
+  void aSearchThatHasToWidenKeepsToTheLimitOnResults() {
+    List<VectorRecord> records = holding(List.of("a", "b", "c", "d", "e", "f", "g"));
+    docs().upsert(records);
+
+    assertReads(strict("'max_query_limit':4"), records, Filter.gt("n", "d"));
+  }
+
+  @Test
   void aNamespaceIsRefusedWhereItsIndexesDoNotFit() {
     docs();
-    VectorCollection docs = strict("'max_payload_index_count':1");
+    strict("'max_payload_index_count':1");
+    VectorCollection docs = unshared();
 
     assertThatThrownBy(() -> docs.namespace("a").upsert(RECORDS))
         .isInstanceOf(UnsupportedFeatureException.class)

@@ -6,7 +6,9 @@ import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.tomakehurst.wiremock.verification.LoggedRequest;
+import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.Framework;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.RawRequest;
@@ -28,11 +30,13 @@ abstract class RecordedQdrant {
   static final String DOCS = "/collections/docs";
   static final String POINTS = DOCS + "/points";
   static final String EUCLID = "{'size':2,'distance':'Euclid'}";
+  static final String ONLY_INDEXED =
+      "'unindexed_filtering_retrieve':false,'unindexed_filtering_update':false";
   static final float[] VECTOR = {1, 0.5f};
 
   private final RecordedServer server;
   VectorStore store;
-  private VectorStore otherClient;
+  VectorStore otherClient;
 
   RecordedQdrant(RecordedServer server) {
     this.server = server;
@@ -67,6 +71,11 @@ abstract class RecordedQdrant {
   VectorCollection docs(String settings) {
     raw("PUT", DOCS, settings);
     return store.collection("docs");
+  }
+
+  /** Opens the collection as one that no other client reads, so that it can have namespaces. */
+  VectorCollection unshared() {
+    return store.collection("docs", FieldNames.of(Framework.NONE));
   }
 
   void index(String field, String schema) {

@@ -3,15 +3,15 @@ package dev.cistern.vector.qdrant.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonPrimitive;
-import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonOut;
+import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Request;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A condition in Qdrant's own terms, ready to be written. */
+/** A condition in Qdrant's own terms, ready to be written. Keys come from {@link PayloadKeys}. */
 final class Condition {
   static final Condition ALL = new Condition(0, true, out -> out.beginObject().endObject());
 
@@ -35,13 +35,12 @@ final class Condition {
   }
 
   /** Matches where the field, or an element of it, is this string or boolean. */
-  static Condition is(String field, Object value) {
-    return leaf(Map.of("key", key(field), "match", Map.of("value", value)));
+  static Condition is(String key, Object value) {
+    return leaf(Map.of("key", key, "match", Map.of("value", value)));
   }
 
   /** Matches where the field, or an element of it, is one of these strings or integers. */
-  static Condition isAnyOf(String field, List<Object> values, int longestList) {
-    String key = key(field);
+  static Condition isAnyOf(String key, List<Object> values, int longestList) {
     return or(
         Lists.split(values, longestList).stream()
             .map(part -> leaf(Map.of("key", key, "match", Map.of("any", part))))
@@ -49,8 +48,13 @@ final class Condition {
   }
 
   /** Matches where the field holds anything but null or an empty list. */
-  static Condition isPresent(String field) {
-    return leaf(Map.of("is_empty", Map.of("key", key(field)))).negate();
+  static Condition isPresent(String key) {
+    return leaf(Map.of("is_empty", Map.of("key", key))).negate();
+  }
+
+  /** Matches where the field holds a list of two or more elements. */
+  static Condition holdsSeveral(String key) {
+    return leaf(Map.of("key", key, "values_count", Map.of("gt", 1)));
   }
 
   static Condition hasId(List<String> ids) {
@@ -58,16 +62,17 @@ final class Condition {
         1, false, out -> PointIds.writeAll(ids, out.beginObject().name("has_id")).endObject());
   }
 
-  static Condition inRange(String field, Range range) {
-    return inAnyRange(field, List.of(range));
+  static Condition inRange(String key, Range range) {
+    return inAnyRange(key, List.of(range));
   }
 
   /** Writes the text itself, since a numeric "in" can have thousands of ranges. */
-  static Condition inAnyRange(String field, List<Range> ranges) {
+  static Condition inAnyRange(String key, List<Range> ranges) {
     if (ranges.isEmpty()) {
       return NONE;
     }
-    String start = "{\"key\":" + quoted(key(field)) + ",\"range\":";
+    String quoted = key.indexOf('"') < 0 ? '"' + key + '"' : new JsonPrimitive(key).toString();
+    String start = "{\"key\":" + quoted + ",\"range\":";
     boolean several = ranges.size() > 1;
     return new Condition(
         ranges.size(),
@@ -116,31 +121,6 @@ final class Condition {
   JsonOut writeAsFilter(JsonOut out) throws IOException {
     (isClause ? this : clause("must", List.of(this))).json.write(out.name("filter"));
     return out;
-  }
-
-  /** A key is a path, in which only quotes keep dots and brackets from being syntax. */
-  static String key(String field) {
-    if (field.contains("\"") || field.contains("\\")) {
-      throw BackendException.unsupported(
-          "a filter cannot name the field "
-              + quoted(field)
-              + ", as Qdrant has no escape for a double quote or a backslash");
-    }
-    return isPlain(field) ? field : '"' + field + '"';
-  }
-
-  private static boolean isPlain(String field) {
-    for (int i = 0; i < field.length(); i++) {
-      char c = field.charAt(i);
-      if (c > 'z' || !(Character.isLetterOrDigit(c) || c == '_' || c == '-')) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static String quoted(String text) {
-    return isPlain(text) ? '"' + text + '"' : new JsonPrimitive(text).toString();
   }
 
   private static Condition leaf(Map<String, ?> members) {

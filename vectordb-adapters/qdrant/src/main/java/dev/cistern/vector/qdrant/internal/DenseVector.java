@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Trees;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * The one of a collection's vectors that records use.
  *
  * @param name empty for the unnamed vector, as in Qdrant itself
- * @param datatype Qdrant's name for the type in which components are stored
+ * @param datatype Qdrant's name for the type in which components are stored, or empty for float32
  */
 record DenseVector(String name, int dimension, Metric metric, String datatype) {
   /** From here up, a float16 rounds to infinity. */
@@ -33,11 +33,8 @@ record DenseVector(String name, int dimension, Metric metric, String datatype) {
     };
   }
 
-  /** Picks the vector from the member "vectors" of a description. */
-  static DenseVector of(JsonObject vectors, FieldNames fields) {
-    // A named vector may itself be called "size".
-    Map<String, JsonElement> byName =
-        vectors.get("size") instanceof JsonPrimitive ? Map.of("", vectors) : vectors.asMap();
+  /** Picks the vector from the descriptions of the dense ones. */
+  static DenseVector of(Map<String, JsonElement> byName, FieldNames fields) {
     String name = choose(byName.keySet(), fields);
     JsonObject vector = requireNonNull(byName.get(name)).getAsJsonObject();
     if (vector.get("multivector_config") instanceof JsonObject) {
@@ -47,7 +44,7 @@ record DenseVector(String name, int dimension, Metric metric, String datatype) {
         name,
         vector.get("size").getAsInt(),
         metricOf(vector.get("distance").getAsString()),
-        Descriptions.text(vector, "datatype", "float32"));
+        Trees.string(vector, "datatype"));
   }
 
   /** Refuses a record's or a query's vector that the server would turn into another. */

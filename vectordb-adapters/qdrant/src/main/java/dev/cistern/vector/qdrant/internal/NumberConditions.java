@@ -3,13 +3,15 @@ package dev.cistern.vector.qdrant.internal;
 import dev.cistern.vector.Filter.Operator;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Decimals;
+import dev.cistern.vector.spi.Lists;
+import dev.cistern.vector.spi.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleFunction;
 
 /**
- * Translates a comparison of a field with numbers.
+ * Translates a comparison of the values under one key with numbers.
  *
  * <p>Without an index, "match" sees integers only, so 3 misses a stored 3.0. Equality is therefore
  * a closed "range", which sees every number, but as a double that the server's parser may have
@@ -18,16 +20,25 @@ import java.util.function.DoubleFunction;
 final class NumberConditions {
   private static final int RANGES_PER_GROUP = 32;
 
+  private final QdrantSchema schema;
+  private final String key;
   private final Comparison comparison;
-  private final String field;
   private final PayloadIndex index;
   private final double[] bounds;
   private final boolean allShort;
 
-  NumberConditions(Comparison comparison, PayloadIndex index) {
+  /**
+   * Whether the index may hold 0.9999999999999999, as another client sent it, where the payload
+   * reads 1.0. This library keeps its own values clear of short decimals.
+   */
+  private final boolean indexMayDiffer;
+
+  NumberConditions(QdrantSchema schema, String key, Comparison comparison) {
+    this.schema = schema;
+    this.key = key;
     this.comparison = comparison;
-    this.field = comparison.field();
-    this.index = index;
+    this.index = schema.indexOf(key);
+    this.indexMayDiffer = index.holdsDoubles() && !schema.own();
     this.bounds = new double[comparison.values().size()];
     boolean allShort = true;
     for (int i = 0; i < bounds.length; i++) {
@@ -39,36 +50,49 @@ final class NumberConditions {
     this.allShort = allShort;
   }
 
-  /**
-   * Returns the comparison without its negation.
-   *
-   * @param coarse whether a list of values must make do with one range
-   */
-  Selection select(int longestList, boolean coarse) {
+  /** Returns the comparison without its negation. */
+  Selection<Condition> select() {
     if (index.hidesNumbers()) {
-      return Selection.atMost(Condition.isPresent(field));
+      return new Selection<>(Condition.NONE, Condition.isPresent(key));
     }
     boolean indexHasEveryMatch =
         index.findsWholeNumbers()
             && comparison.operator() == Operator.EQ
             && comparison.value() instanceof Long;
     if (indexHasEveryMatch && index.looksUpIntegers()) {
-      Condition listed = Condition.isAnyOf(field, comparison.values(), longestList);
-      return allShort ? Selection.exactly(listed) : Selection.atMost(listed);
+      Condition listed = Condition.isAnyOf(key, comparison.values(), schema.strictMode().maxList());
+      return new Selection<>(allShort ? listed : Condition.NONE, listed);
     }
-
     List<Range> outer = ranges(this::outer);
-    boolean asOneRange = coarse && outer.size() > 1;
+    // Half of the limit leaves room for the rest of the filter.
+    boolean asOneRange = outer.size() > Math.max(1, schema.strictMode().maxConditions() / 2);
     Condition possible =
-        asOneRange ? Condition.inRange(field, Range.spanning(outer)) : inAnyOf(outer);
+        asOneRange ? Condition.inRange(key, Range.spanning(outer)) : inAnyOf(outer);
     if (index.mayHideFractions() && !indexHasEveryMatch) {
-      possible =
-          possible.or(
-              Condition.isPresent(field).and(Condition.inRange(field, Range.LONGS).negate()));
-    } else if (allShort && !asOneRange) {
+      possible = possible.or(hiddenFromIndex(Range.spanning(outer)));
+    } else if (allShort && !indexMayDiffer && !asOneRange) {
       return Selection.exactly(possible);
     }
-    return new Selection(asOneRange ? Condition.NONE : inAnyOf(ranges(this::inner)), possible);
+    return new Selection<>(asOneRange ? Condition.NONE : inAnyOf(ranges(this::inner)), possible);
+  }
+
+  /**
+   * Matches at least where a number in the range is missing from an integer index. The index knows
+   * nothing of a lone 2.5, and takes [1, 2.5] for 1.
+   */
+  private Condition hiddenFromIndex(Range range) {
+    Condition present = Condition.isPresent(key);
+    if (key.contains("[]")) { // the values of several maps are indexed together
+      return present;
+    }
+    // This names a list's elements too, but the index does not answer for it.
+    String elements = key + "[]";
+    return present
+        .and(Condition.inRange(key, Range.LONGS).negate())
+        .or(
+            schema.accepts(elements) && !schema.indexes().containsKey(elements)
+                ? Condition.inRange(elements, range)
+                : Condition.holdsSeveral(key));
   }
 
   /** Returns a range that holds the server's copy of every number that matches. */
@@ -90,7 +114,7 @@ final class NumberConditions {
   }
 
   private boolean needsMargin(double bound) {
-    return !allShort && !Decimals.isShort(bound);
+    return indexMayDiffer || (!allShort && !Decimals.isShort(bound));
   }
 
   /** Returns the range of each value, lowest first. */
@@ -111,7 +135,7 @@ final class NumberConditions {
    */
   private Condition inAnyOf(List<Range> ranges) {
     if (index.servesRanges() || ranges.size() <= RANGES_PER_GROUP) {
-      return Condition.inAnyRange(field, ranges);
+      return Condition.inAnyRange(key, ranges);
     }
     int groupSize = RANGES_PER_GROUP;
     while ((long) groupSize * RANGES_PER_GROUP < ranges.size()) {
@@ -119,7 +143,7 @@ final class NumberConditions {
     }
     return Condition.or(
         Lists.split(ranges, groupSize).stream()
-            .map(group -> Condition.inRange(field, Range.spanning(group)).and(inAnyOf(group)))
+            .map(group -> Condition.inRange(key, Range.spanning(group)).and(inAnyOf(group)))
             .toList());
   }
 }

@@ -1,6 +1,8 @@
 package dev.cistern.vector.qdrant.internal;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.cistern.vector.spi.Trees;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -20,29 +22,25 @@ record PayloadIndex(
   /** There is none yet, but there may be one by the time that a request is served. */
   static final PayloadIndex UNKNOWN = new PayloadIndex("unknown", false, false, false);
 
-  /** Returns the indexes of a collection's top-level fields. */
-  static Map<String, PayloadIndex> byField(JsonObject description) {
+  /** Returns a collection's indexes. */
+  static Map<String, PayloadIndex> byKey(JsonObject description) {
     // Whole doubles are indexed from 1.17 on, the version that first describes its update queue.
     boolean wholeDoubles = description.has("update_queue");
-    JsonObject schema = Descriptions.child(description, "payload_schema");
     Map<String, PayloadIndex> indexes = new HashMap<>();
-    for (String path : schema.keySet()) {
-      if (path.matches("\"[^\"]*\"|[^\".\\[]*")) {
-        indexes.put(path.replace("\"", ""), of(Descriptions.child(schema, path), wholeDoubles));
-      }
-    }
+    Trees.object(description, "payload_schema")
+        .asMap()
+        .forEach((key, index) -> indexes.put(PayloadKeys.respelt(key), of(index, wholeDoubles)));
     return Map.copyOf(indexes);
   }
 
-  private static PayloadIndex of(JsonObject index, boolean wholeDoubles) {
-    String type = index.get("data_type").getAsString();
-    JsonObject params = Descriptions.child(index, "params");
+  private static PayloadIndex of(JsonElement index, boolean wholeDoubles) {
+    String type = Trees.string(index, "data_type");
     boolean integer = type.equals("integer");
     return new PayloadIndex(
         type,
         integer && wholeDoubles,
-        integer && !Descriptions.is(params, "lookup", false),
-        integer && !Descriptions.is(params, "range", false));
+        integer && !Trees.string(index, "params", "lookup").equals("false"),
+        integer && !Trees.string(index, "params", "range").equals("false"));
   }
 
   /** Returns whether it takes every spelling of a UUID for the same string. */
@@ -62,6 +60,10 @@ record PayloadIndex(
 
   /** Returns whether a range is answered without reading each point's payload. */
   boolean servesRanges() {
-    return ordersIntegers || type.equals("float");
+    return ordersIntegers || holdsDoubles();
+  }
+
+  boolean holdsDoubles() {
+    return type.equals("float");
   }
 }

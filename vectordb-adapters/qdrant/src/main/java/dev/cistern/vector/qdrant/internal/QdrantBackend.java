@@ -33,17 +33,28 @@ public final class QdrantBackend implements Backend {
 
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.complementOf(
-              EnumSet.of(
-                  Capability.UNNORMALISED_VECTORS,
-                  Capability.ANY_FIELD_NAME,
-                  Capability.STRING_RANGES)),
+          EnumSet.of(
+              Capability.NAMESPACES,
+              Capability.READ_YOUR_WRITES,
+              Capability.EXACT_COUNTS,
+              Capability.FILTERED_COUNT,
+              Capability.FILTERED_SCAN,
+              Capability.FULL_RANGE_LONGS,
+              Capability.MIXED_FIELD_TYPES,
+              Capability.ANY_FIELD_NAME,
+              Capability.EMPTY_LISTS,
+              Capability.LIST_FILTERS,
+              Capability.STRING_RANGES,
+              Capability.NEGATED_RANGES,
+              Capability.NESTED_METADATA,
+              Capability.NUMBER_AND_BOOLEAN_LISTS,
+              Capability.MIXED_LISTS,
+              Capability.INSTANTS),
           65_536,
           Integer.MAX_VALUE,
           List.of(
               "Searches are approximate once a collection is large enough to be indexed.",
-              "A filter cannot name a field that has a double quote or a backslash in its name.",
-              "An upsert replaces the whole point, including its other named vectors.",
+              "In a framework's collection, the server may change a long decimal's last digit.",
               "A collection whose strict mode demands indexes filters only on indexed fields."));
 
   private final Map<String, Integer> collectionSettings;
@@ -108,7 +119,7 @@ public final class QdrantBackend implements Backend {
   }
 
   @Override
-  public BackendCollection create(Session session, String name, int dimension, Metric metric) {
+  public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
     if (!COLLECTION_NAME.matcher(name).matches()) {
       throw BackendException.invalid(
           "a collection's name has at most 255 characters, and none of < > : \" / \\ | ? *,"
@@ -127,32 +138,35 @@ public final class QdrantBackend implements Backend {
                         .fields(collectionSettings)
                         // Qdrant Cloud would otherwise refuse filters on unindexed fields.
                         .beginObject("strict_mode_config")
-                        .field("unindexed_filtering_retrieve", true)
-                        .field("unindexed_filtering_update", true)
+                        .field(StrictMode.UNINDEXED_READS, true)
+                        .field(StrictMode.UNINDEXED_WRITES, true)
                         .endObject()
                         .endObject()));
     // Read back, as the server's defaults may have set limits.
-    Layout layout =
-        layout(session, name, FieldNames.DEFAULT)
-            .orElseThrow(() -> BackendException.badResponse("the new collection is gone"));
-    QdrantCollection collection = new QdrantCollection(layout);
-    if (layout.hasRoomForNamespaceIndexes()) {
-      collection.indexNamespaces(session);
+    QdrantSchema schema = created(session, name);
+    if (schema.hasRoomForNamespaceIndexes()) {
+      new QdrantCollection(schema).indexNamespaces(session);
+      schema = created(session, name);
     }
-    return collection;
+    return new QdrantCollection(schema);
   }
 
   @Override
-  public Optional<BackendCollection> open(Session session, String name, FieldNames fields) {
-    return layout(session, name, fields).map(QdrantCollection::new);
+  public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
+    return schema(session, name, fields).map(QdrantCollection::new);
   }
 
-  private static Optional<Layout> layout(Session session, String name, FieldNames fields) {
+  private static QdrantSchema created(Session session, String name) {
+    return schema(session, name, FieldNames.DEFAULT)
+        .orElseThrow(() -> BackendException.badResponse("the new collection is gone"));
+  }
+
+  private static Optional<QdrantSchema> schema(Session session, String name, FieldNames fields) {
     return session.sendIfFound(
         Request.get("collections", name),
         in -> {
           JsonObject description = in.nextMember("result", JsonIn::tree).getAsJsonObject();
-          return Layout.of(name, description, fields);
+          return QdrantSchema.of(name, description, fields);
         });
   }
 

@@ -1,13 +1,17 @@
 package dev.cistern.vector.qdrant.internal;
 
 import dev.cistern.vector.CollectionInfo;
-import dev.cistern.vector.Filter;
-import dev.cistern.vector.qdrant.internal.CollectionApi.Query;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.FilterTranslator;
+import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
+import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
+import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
@@ -16,34 +20,31 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The operations on the points of one collection. */
-final class QdrantCollection implements BackendCollection {
-  private final Layout layout;
+/** The requests on the points of one collection. */
+final class QdrantCollection implements BackendCollection<Condition> {
+  private final QdrantSchema schema;
   private final CollectionInfo info;
-  private final CollectionApi api;
-  private volatile boolean namespacesIndexed;
+  private final QdrantRecords records;
+  private final QdrantFilters filters;
 
-  QdrantCollection(Layout layout) {
-    this.layout = layout;
-    this.info = layout.info();
-    this.api = new CollectionApi(layout, new Points(layout.vector().name(), info.metric()));
-    this.namespacesIndexed = layout.namespacesIndexed();
+  QdrantCollection(QdrantSchema schema) {
+    this.schema = schema;
+    this.info = schema.info();
+    this.records = new QdrantRecords(schema.vector(), schema.otherVectors());
+    this.filters = new QdrantFilters(schema);
   }
 
   /** Indexes the reserved fields that every call in a namespace filters on. */
   void indexNamespaces(Session session) {
-    api.index(
-        session,
-        Reserved.NAMESPACE,
-        out -> out.beginObject().field("type", "keyword").field("is_tenant", true).endObject());
-    api.index(session, Reserved.SCOPED, out -> out.value("bool"));
-    namespacesIndexed = true;
+    index(session, Reserved.NAMESPACE, Map.of("type", "keyword", "is_tenant", true));
+    index(session, Reserved.SCOPED, "bool");
   }
 
   @Override
@@ -52,109 +53,213 @@ final class QdrantCollection implements BackendCollection {
   }
 
   @Override
-  public Optional<String> vectorField() {
-    return Optional.of(layout.vector().name()).filter(name -> !name.isEmpty());
+  public Object identity() {
+    return List.of(info, schema.vector(), schema.own());
   }
 
   @Override
   public Object description() {
-    return layout;
+    return schema;
+  }
+
+  @Override
+  public Optional<String> vectorField() {
+    return Optional.of(schema.vector().name()).filter(name -> !name.isEmpty());
   }
 
   @Override
   public Traits traits() {
-    return layout.traits();
+    return schema.traits();
+  }
+
+  @Override
+  public Set<String> schemaMarks() {
+    return schema.marks();
+  }
+
+  @Override
+  public FilterTranslator<Condition> filters(Session session, Scope scope, boolean toDelete) {
+    return filters;
   }
 
   @Override
   public void check(StoredRecord record) {
     checkWritable();
-    layout.vector().check(record.vector());
+    schema.vector().check(record.vector());
   }
 
   @Override
-  public void prepare(Session session, Scope scope, List<StoredRecord> records) {
+  public boolean prepare(Session session, Scope scope, List<StoredRecord> stored) {
     // The records of one call share a namespace.
-    if (!namespacesIndexed && records.get(0).fields().containsKey(Reserved.NAMESPACE)) {
-      if (!layout.hasRoomForNamespaceIndexes()) {
-        throw BackendException.unsupported(
-            "namespaces need payload indexes on "
-                + Layout.NAMESPACE_FIELDS
-                + ", for which strict mode's max_payload_index_count leaves no room");
-      }
-      indexNamespaces(session);
+    if (!stored.get(0).fields().containsKey(Reserved.NAMESPACE) || schema.namespacesIndexed()) {
+      return false;
     }
+    if (!schema.hasRoomForNamespaceIndexes()) {
+      throw BackendException.unsupported(
+          "namespaces need payload indexes on "
+              + QdrantSchema.NAMESPACE_FIELDS
+              + ", for which strict mode's max_payload_index_count leaves no room");
+    }
+    indexNamespaces(session);
+    return true;
   }
 
   @Override
   public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
-    api.points().write(record, out);
+    records.write(record, out);
   }
 
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    api.upsert(session, scope.immediate(), batch);
+    Request.Body body =
+        out -> {
+          batch.writeTo(out.beginObject().beginArray("points"));
+          out.endArray().endObject();
+        };
+    update(
+        session, scope.immediate(), Request.put("collections", info.name(), "points").body(body));
     return Map.of();
   }
 
   @Override
-  public List<Row> fetch(Session session, Scope scope, List<String> ids) {
-    return Lists.sendHalving(ids, some -> api.fetch(session, some));
+  public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
+    Request.Body body =
+        out ->
+            records
+                .select(parts, PointIds.writeAll(ids, out.beginObject().name("ids")))
+                .endObject();
+    Request request = Request.post("collections", info.name(), "points").body(body);
+    return result(session, request, in -> records.readAll(in, parts));
   }
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
+    delete(
+        session,
+        scope,
+        out -> PointIds.writeAll(ids, out.beginObject().name("points")).endObject());
+  }
+
+  private void delete(Session session, Scope scope, Request.Body which) {
     checkWritable();
-    Lists.sendHalving(
-        ids,
-        some -> {
-          api.delete(session, scope.immediate(), some);
-          return some;
-        });
+    update(session, scope.immediate(), post("delete", which));
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Filter filter) {
-    checkWritable();
-    new FilteredCalls(api, session, filter).delete(scope.immediate());
-  }
-
-  @Override
-  public long count(Session session, Scope scope, Filter filter) {
-    return new FilteredCalls(api, session, filter).count();
-  }
-
-  @Override
-  public List<Row> search(Session session, Scope scope, Search search) {
-    return searchAll(session, scope, List.of(search)).get(0);
-  }
-
-  @Override
-  public List<List<Row>> searchAll(Session session, Scope scope, List<Search> searches) {
-    List<FilteredCalls> calls = new ArrayList<>(searches.size());
-    List<Query> queries = new ArrayList<>(searches.size());
-    for (Search search : searches) {
-      layout.vector().check(search.vector());
-      FilteredCalls call = new FilteredCalls(api, session, search.filter());
-      calls.add(call);
-      queries.add(call.firstQuery(search));
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Condition where) {
+    StrictMode strict = schema.strictMode();
+    // A refusal now would leave the delete half done, and reading may have met laxer rules.
+    if (where.size() >= strict.maxConditions()
+        || (strict.writesNeedIndexes() && !strict.readsNeedIndexes())) {
+      delete(session, scope, ids);
+      return;
     }
-    List<List<Row>> firstRows = Lists.sendHalving(queries, some -> api.search(session, some));
-    List<List<Row>> results = new ArrayList<>(searches.size());
-    for (int i = 0; i < searches.size(); i++) {
-      results.add(calls.get(i).finish(searches.get(i), firstRows.get(i)));
+    for (List<String> some : Lists.split(ids, strict.maxList())) {
+      deleteWhere(session, scope, where.and(Condition.hasId(some)));
     }
-    return results;
+  }
+
+  @Override
+  public void deleteWhere(Session session, Scope scope, Condition where) {
+    delete(session, scope, out -> where.writeAsFilter(out.beginObject()).endObject());
+  }
+
+  @Override
+  public OptionalLong count(Session session, Scope scope, Condition where) {
+    if (!schema.strictMode().countsExactly()) {
+      return OptionalLong.empty(); // the count that is left is an estimate
+    }
+    Request request = post("count", out -> begin(where, out).field("exact", true).endObject());
+    return OptionalLong.of(
+        result(session, request, in -> in.nextMember("count", JsonIn::nextLong)));
+  }
+
+  @Override
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Condition>> searches) {
+    searches.forEach(search -> schema.vector().check(search.vector()));
+    if (searches.size() == 1) {
+      Request request = post("query", out -> write(searches.get(0), out));
+      return List.of(result(session, request, records::readMatches));
+    }
+    Request.Body body =
+        out -> {
+          out.beginObject().beginArray("searches");
+          for (Search<Condition> search : searches) {
+            write(search, out);
+          }
+          out.endArray().endObject();
+        };
+    Request request =
+        Request.post("collections", info.name(), "points", "query", "batch").body(body);
+    return result(session, request, in -> in.nextList(records::readMatches));
   }
 
   @Override
   public Page scan(
-      Session session, Scope scope, Filter filter, @Nullable Object cursor, int pageSize) {
-    return new FilteredCalls(api, session, filter).scan(cursor, pageSize);
+      Session session,
+      Scope scope,
+      Condition where,
+      @Nullable Object cursor,
+      int pageSize,
+      Parts parts) {
+    Request.Body body =
+        out -> {
+          begin(where, out).field("limit", Math.min(pageSize, schema.strictMode().maxPage()));
+          if (cursor != null) {
+            PointIds.write((String) cursor, out.name("offset"));
+          }
+          records.select(parts, out).endObject();
+        };
+    return result(session, post("scroll", body), in -> records.readPage(in, parts));
+  }
+
+  private void index(Session session, String field, Object kind) {
+    Request.Body body = out -> out.value(Map.of("field_name", field, "field_schema", kind));
+    update(session, true, Request.put("collections", info.name(), "index").body(body));
+  }
+
+  private void write(Search<Condition> search, JsonOut out) throws IOException {
+    begin(search.where(), out).field("query", search.vector()).field("limit", search.limit());
+    if (!schema.vector().name().isEmpty()) {
+      out.field("using", schema.vector().name());
+    }
+    records.select(search.withVectors() ? Parts.WHOLE : Parts.FIELDS, out).endObject();
+  }
+
+  private Request post(String action, Request.Body body) {
+    return Request.post("collections", info.name(), "points", action).body(body);
+  }
+
+  /** Opens a request's object, with the filter if there is one. */
+  private static JsonOut begin(Condition where, JsonOut out) throws IOException {
+    out.beginObject();
+    return where.equals(Condition.ALL) ? out : where.writeAsFilter(out);
+  }
+
+  private static <T> T result(Session session, Request request, JsonIn.Element<T> result) {
+    return session.send(request, in -> in.nextMember("result", result));
+  }
+
+  /** Sends a write. The server reports one that it has not applied in time as a success. */
+  private void update(Session session, boolean wait, Request request) {
+    request.query("wait", Boolean.toString(wait));
+    // Unless one replica orders them, writes that race leave the copies of a point different.
+    request.query("ordering", schema.replicated() ? "medium" : null);
+    result(
+        session,
+        request,
+        in -> {
+          String status = in.nextMember("status", JsonIn::nextString);
+          if (wait && !status.equals("completed")) {
+            throw new BackendException(
+                Kind.TIMEOUT, "the write is logged but not yet applied: its status is " + status);
+          }
+          return status;
+        });
   }
 
   private void checkWritable() {
-    if (layout.needsShardKeys()) {
+    if (schema.needsShardKeys()) {
       throw BackendException.unsupported(
           "the collection has custom sharding, so each write must name a shard key, which only a"
               + " raw request can");

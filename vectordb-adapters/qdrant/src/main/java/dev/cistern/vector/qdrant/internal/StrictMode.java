@@ -1,6 +1,8 @@
 package dev.cistern.vector.qdrant.internal;
 
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.cistern.vector.spi.Trees;
 
 /**
  * The limits of a collection's strict mode that requests can be shaped to fit. The others, such as
@@ -9,7 +11,8 @@ import com.google.gson.JsonObject;
  * @param maxPage the most points in a page of a scan
  * @param maxConditions the most conditions in a filter
  * @param maxList the most values in one condition
- * @param needsIndexes whether a filter on a field without an index is refused
+ * @param readsNeedIndexes whether a read by a field without an index is refused
+ * @param writesNeedIndexes the same for a delete
  */
 record StrictMode(
     int maxPage,
@@ -19,12 +22,16 @@ record StrictMode(
     int maxList,
     int maxIndexes,
     boolean countsExactly,
-    boolean needsIndexes) {
+    boolean readsNeedIndexes,
+    boolean writesNeedIndexes) {
+  static final String UNINDEXED_READS = "unindexed_filtering_retrieve";
+  static final String UNINDEXED_WRITES = "unindexed_filtering_update";
+
   /** Each point takes a token, and a batch that needs a full minute's would outwait its call. */
   private static final int BATCHES_PER_MINUTE = 4;
 
   static StrictMode of(JsonObject config) {
-    JsonObject strict = Descriptions.is(config, "enabled", true) ? config : new JsonObject();
+    JsonObject strict = Trees.flag(config, "enabled") ? config : new JsonObject();
     int writeRate = limit(strict, "write_rate_limit");
     // A read takes one token, and one more for each condition.
     int affordableConditions = limit(strict, "read_rate_limit") - 1;
@@ -36,12 +43,22 @@ record StrictMode(
         Math.min(limit(strict, "filter_max_conditions"), affordableConditions),
         limit(strict, "condition_max_size"),
         limit(strict, "max_payload_index_count"),
-        !Descriptions.is(strict, "search_allow_exact", false),
-        Descriptions.is(strict, "unindexed_filtering_retrieve", false)
-            || Descriptions.is(strict, "unindexed_filtering_update", false));
+        !forbids(strict, "search_allow_exact"),
+        forbids(strict, UNINDEXED_READS),
+        forbids(strict, UNINDEXED_WRITES));
+  }
+
+  boolean needsIndexes() {
+    return readsNeedIndexes || writesNeedIndexes;
+  }
+
+  private static boolean forbids(JsonObject strict, String name) {
+    return Trees.string(strict, name).equals("false");
   }
 
   private static int limit(JsonObject strict, String name) {
-    return Descriptions.positive(strict, name, Integer.MAX_VALUE);
+    return strict.get(name) instanceof JsonPrimitive number
+        ? (int) Math.max(1, number.getAsDouble())
+        : Integer.MAX_VALUE;
   }
 }

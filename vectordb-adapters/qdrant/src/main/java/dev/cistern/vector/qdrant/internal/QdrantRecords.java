@@ -1,11 +1,14 @@
 package dev.cistern.vector.qdrant.internal;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import com.google.gson.stream.JsonToken;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
+import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.StoredRecord;
 import java.io.IOException;
@@ -13,38 +16,51 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes and reads the points of one collection. */
-record Points(String vectorName, Metric metric) {
+/**
+ * Writes and reads the points of one collection. An upsert replaces all of a point's vectors, so
+ * the others travel as a row's extras, by name and in the server's own digits.
+ */
+record QdrantRecords(DenseVector vector, List<String> otherVectors) {
   void write(StoredRecord record, JsonOut out) throws IOException {
     PointIds.write(record.id(), out.beginObject().name("id"));
-    out.field(
-        "vector", vectorName.isEmpty() ? record.vector() : Map.of(vectorName, record.vector()));
+    Map<?, ?> kept =
+        record.old() != null && record.old().extras() instanceof Map<?, ?> map ? map : Map.of();
+    if (vector.name().isEmpty() && kept.isEmpty()) {
+      out.field("vector", record.vector());
+    } else {
+      out.beginObject("vector").field(vector.name(), record.vector()).fields(kept).endObject();
+    }
     if (!record.fields().isEmpty()) {
-      Payloads.write(record.fields(), out.name("payload"));
+      new Payloads(record, out.name("payload")).write();
     }
     out.endObject();
   }
 
-  /** Writes the members that ask for each point's fields, and perhaps its vector. */
-  JsonOut select(boolean withVector, JsonOut out) throws IOException {
-    out.field("with_payload", true);
-    return withVector
-        ? out.field("with_vector", vectorName.isEmpty() ? true : List.of(vectorName))
-        : out;
+  /** Writes the members that say what to return of each point. */
+  JsonOut select(Parts parts, JsonOut out) throws IOException {
+    out.field("with_payload", parts != Parts.IDS);
+    if (parts == Parts.WHOLE) {
+      boolean lone = vector.name().isEmpty() && otherVectors.isEmpty();
+      out.field("with_vector", lone ? true : List.of(vector.name()));
+    } else if (parts == Parts.REPLACED && !otherVectors.isEmpty()) {
+      out.field("with_vector", otherVectors);
+    }
+    return out;
   }
 
-  List<Row> readAll(JsonIn in) throws IOException {
-    return in.nextList(this::read);
+  List<Row> readAll(JsonIn in, Parts parts) throws IOException {
+    return in.nextList(point -> read(point, parts == Parts.REPLACED));
   }
 
   /** Reads the result of a search. */
   List<Row> readMatches(JsonIn in) throws IOException {
-    List<Row> rows = in.nextMember("points", this::readAll);
+    List<Row> rows = in.nextMember("points", points -> readAll(points, Parts.WHOLE));
     // Distances rise and similarities fall, which shows up an alias that has been repointed.
-    double highest = metric == Metric.EUCLIDEAN ? 0 : Double.POSITIVE_INFINITY;
+    double highest = vector.metric() == Metric.EUCLIDEAN ? 0 : Double.POSITIVE_INFINITY;
     for (Row row : rows) {
       if (row.score() > highest) {
-        throw BackendException.badResponse("the scores are not those of the metric " + metric);
+        throw BackendException.badResponse(
+            "the scores are not those of the metric " + vector.metric());
       }
       highest = row.score();
     }
@@ -52,13 +68,13 @@ record Points(String vectorName, Metric metric) {
   }
 
   /** Reads the result of a scroll. */
-  Page readPage(JsonIn in) throws IOException {
+  Page readPage(JsonIn in, Parts parts) throws IOException {
     List<Row> rows = null;
     String next = null;
     in.beginObject();
     while (in.hasNext()) {
       switch (in.nextName()) {
-        case "points" -> rows = readAll(in);
+        case "points" -> rows = readAll(in, parts);
         case "next_page_offset" -> next = in.skipNull() ? null : in.nextString();
         default -> in.skipValue();
       }
@@ -70,18 +86,25 @@ record Points(String vectorName, Metric metric) {
     return new Page(rows, next);
   }
 
-  private Row read(JsonIn in) throws IOException {
+  private Row read(JsonIn in, boolean wantsOtherVectors) throws IOException {
     String id = null;
     double score = 0;
-    float[] vector = null;
+    float[] values = null;
+    Map<String, JsonElement> others = null;
     Map<String, Object> fields = Map.of();
     in.beginObject();
     while (in.hasNext()) {
       switch (in.nextName()) {
         case "id" -> id = in.nextString(); // a number's own digits, however many
         case "score" -> score = readScore(in);
-        case "vector" -> vector = readVector(in);
-        case "payload" -> fields = Payloads.read(in);
+        case "vector" -> {
+          if (wantsOtherVectors) {
+            others = in.tree() instanceof JsonObject byName ? byName.asMap() : null;
+          } else {
+            values = readVector(in);
+          }
+        }
+        case "payload" -> fields = in.nextFields();
         default -> in.skipValue();
       }
     }
@@ -89,7 +112,7 @@ record Points(String vectorName, Metric metric) {
     if (id == null) {
       throw BackendException.badResponse("a point has no id");
     }
-    return new Row(id, score, vector, fields, null);
+    return new Row(id, score, values, fields, null, others);
   }
 
   private double readScore(JsonIn in) throws IOException {
@@ -98,7 +121,7 @@ record Points(String vectorName, Metric metric) {
           "a score overflowed the server's floats; scale the vectors down");
     }
     // Unlike other backends, Qdrant gives the distance itself and not its square.
-    return metric == Metric.EUCLIDEAN ? 0 - in.nextDouble() : in.nextDouble();
+    return vector.metric() == Metric.EUCLIDEAN ? 0 - in.nextDouble() : in.nextDouble();
   }
 
   /** Even the unnamed vector comes in a map by name when the point has others. */
@@ -106,16 +129,16 @@ record Points(String vectorName, Metric metric) {
     if (in.peek() != JsonToken.BEGIN_OBJECT) {
       return in.skipNull() ? null : in.nextFloats();
     }
-    float[] vector = null;
+    float[] values = null;
     in.beginObject();
     while (in.hasNext()) {
-      if (in.nextName().equals(vectorName)) {
-        vector = in.nextFloats();
+      if (in.nextName().equals(vector.name())) {
+        values = in.nextFloats();
       } else {
         in.skipValue();
       }
     }
     in.endObject();
-    return vector;
+    return values;
   }
 }
