@@ -165,7 +165,7 @@ class QdrantOtherClientsTest extends RecordedQdrant {
     assertThat(dump()).isEqualTo(stored);
   }
 
-  /** Sent in their usual digits, several of these would change each time. */
+  /** Sent in their usual digits, some very large and very small ones would change again. */
   @Test
   void longDecimalsOutliveBeingWrittenBack() {
     VectorCollection docs = docs();
