@@ -96,7 +96,7 @@ record Survey(boolean hasRecords, Set<String> absent) {
                 value ->
                     Matching.anyElement(value, it -> !(it instanceof Map || it instanceof List)));
     List<Row> rows =
-        view.collection().sample(session, view.scope(), where, Examiner.SAMPLE, Parts.FIELDS);
+        view.collection().sample(session, view.scope(), where, Sampler.SIZE, Parts.FIELDS);
     Cursor rest = new Cursor(Parts.FIELDS);
     boolean any = !rows.isEmpty();
     while (any && rows.stream().noneMatch(has)) {

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 public final class Filters {
   /** How often "and" and "or" may alternate on the way down. A chain of one kind counts once. */
-  static final int MAX_DEPTH = 100;
+  static final int MAX_DEPTH = 250;
 
   /** The most parts of a filter: comparisons, joins and negations. */
   static final int MAX_PARTS = 1_000_000;

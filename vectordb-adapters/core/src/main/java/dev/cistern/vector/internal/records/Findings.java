@@ -16,6 +16,7 @@ public final class Findings {
 
   private volatile boolean settled;
   private volatile boolean sawRecordAtTop;
+  private volatile boolean sawExtras;
 
   /**
    * Takes the outcome of looking at a collection.
@@ -67,6 +68,16 @@ public final class Findings {
     if (layout.within() != null && !sawRecordAtTop && !layout.fits(row, content)) {
       sawRecordAtTop = true;
     }
+    if (row.extras() != null && !sawExtras) {
+      sawExtras = true;
+    }
+  }
+
+  /**
+   * Returns whether a sample or a search has met a record with parts that an upsert would erase.
+   */
+  public boolean sawExtras() {
+    return sawExtras;
   }
 
   /** Returns whether some record has its metadata outside the map where the layout puts it. */

@@ -67,6 +67,9 @@ public final class Pushdown<W> {
       parts.add(translate(operand, 1));
     }
     Selection<W> whole = join(true, parts);
+    if (translator.maxSize() == Integer.MAX_VALUE) {
+      return whole; // without the cost of a complement, which a search seldom needs
+    }
     int size = Math.max(translator.size(whole.possible()), translator.size(doubtful(whole)));
     return size <= translator.maxSize() ? whole : asMuchAsFits(parts);
   }
@@ -147,7 +150,9 @@ public final class Pushdown<W> {
       return placed;
     }
     if (looksAtTop(name)) {
-      return join(comparison.negated(), List.of(placed, doubted(comparison, typed(comparison))));
+      Selection<W> atTop =
+          translator.accepts(comparison.field()) ? typed(comparison) : translator.unknown();
+      return join(comparison.negated(), List.of(placed, doubted(comparison, atTop)));
     }
     return purpose == Purpose.READ ? placed : translator.atMost(placed.possible());
   }
@@ -169,6 +174,9 @@ public final class Pushdown<W> {
       return doubted(comparison, stored(onSeconds(comparison)));
     }
     Selection<W> selection = stored(comparison);
+    if (layout.envelope() != null && comparison.holdsFor("")) {
+      return doubted(comparison, selection); // LlamaIndex copies a null as an empty string
+    }
     if (!(comparison.value() instanceof String)
         || layout.isShared()
         || mapping.traits().keepsInstants()) {
