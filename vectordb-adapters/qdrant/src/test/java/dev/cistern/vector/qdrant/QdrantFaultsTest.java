@@ -14,12 +14,14 @@ import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import com.github.tomakehurst.wiremock.http.Fault;
 import com.github.tomakehurst.wiremock.stubbing.Scenario;
 import dev.cistern.vector.BadResponseException;
+import dev.cistern.vector.Filter;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.StoreTimeoutException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.wiremock.RecordedServer;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -75,6 +77,19 @@ class QdrantFaultsTest extends RecordedQdrant {
     assertThatThrownBy(() -> docs.upsert(numbered(1)))
         .isInstanceOf(StoreTimeoutException.class)
         .hasMessageContaining("wait_timeout");
+    assertThat(requests(POINTS)).hasSize(1);
+  }
+
+  @Test
+  void aWriteThatTimedOutIsNotRepeatedButTheReadsOfADeleteAre() {
+    VectorCollection docs = docs();
+    docs.upsert(holding(List.of("a", "b")));
+    answerFirst(POINTS + "/scroll", error(500, READ_TIMED_OUT));
+    answerAlways(POINTS + "/delete", error(500, READ_TIMED_OUT));
+
+    assertThatThrownBy(() -> docs.deleteWhere(Filter.gt("n", "a")))
+        .isInstanceOf(StoreTimeoutException.class);
+    assertThat(requests(POINTS + "/delete")).hasSize(1);
   }
 
   @Test

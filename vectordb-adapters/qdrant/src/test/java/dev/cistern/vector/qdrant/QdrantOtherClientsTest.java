@@ -75,6 +75,22 @@ class QdrantOtherClientsTest extends RecordedQdrant {
   }
 
   @Test
+  void aDecimalThatTheServerWouldChangeIsRefusedInAFrameworksCollection() throws IOException {
+    rebuild("langchain");
+    VectorCollection docs = store.collection(rebuilt);
+    VectorRecord kept = new VectorRecord("1", FOUR, Map.of("n", List.of(0.1 + 0.2, -0.0)));
+    VectorRecord lost = new VectorRecord("2", FOUR, Map.of("n", List.of(0.9999999999999999)));
+
+    assertThatThrownBy(() -> docs.upsert(List.of(kept, lost)))
+        .isInstanceOf(UnsupportedFeatureException.class)
+        .hasMessageContaining("metadata.n.0");
+    assertThat(docs.count()).isEqualTo(4);
+
+    docs.upsert(kept);
+    assertThat(docs.fetch("1")).contains(kept);
+  }
+
+  @Test
   void langChainInStrictModeNeedsOnlyTheIndexThatItUsesItself() throws IOException {
     FrameworkFixture fixture = rebuild("langchain");
     demandIndexesAndIndexTenants();

@@ -2,6 +2,8 @@ package dev.cistern.vector.qdrant.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.JsonPrimitive;
+import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Reserved;
@@ -16,6 +18,33 @@ record Payloads(StoredRecord record, JsonOut out) {
   /** Returns whether a long has this value. The server reads an integer's digits exactly. */
   static boolean isLong(double value) {
     return value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63;
+  }
+
+  /** Refuses a long decimal that has no exact copy, and that the server would change. */
+  static void check(StoredRecord record) {
+    record.fields().forEach((name, value) -> check(record, name, value));
+  }
+
+  private static void check(StoredRecord record, String path, Object value) {
+    if (value instanceof Map<?, ?> map) {
+      map.forEach((name, inner) -> check(record, path + "." + name, inner));
+    } else if (value instanceof List<?> list) {
+      for (int i = 0; i < list.size(); i++) {
+        if (!(list.get(i) instanceof String)) {
+          check(record, path + "." + i, list.get(i));
+        }
+      }
+    } else if (value instanceof Double number
+        && !record.fields().containsKey(Reserved.EXACT + path)
+        && !Decimals.isShort(number)
+        && Decimals.spelling(number).isEmpty()) {
+      throw BackendException.unsupported(
+          "field "
+              + new JsonPrimitive(path)
+              + " has "
+              + number
+              + ", whose last digit the server would change; round it to 14 digits, or use a string");
+    }
   }
 
   void write() throws IOException {
@@ -55,7 +84,7 @@ record Payloads(StoredRecord record, JsonOut out) {
     } else if (exactCopy != null && record.old() == null) {
       out.value(value);
     } else {
-      out.encoded(DecimalSpelling.of(value).getBytes(UTF_8));
+      out.encoded(Decimals.spelling(value).orElse(Double.toString(value)).getBytes(UTF_8));
     }
   }
 }

@@ -55,7 +55,7 @@ public final class QdrantBackend implements Backend {
           Integer.MAX_VALUE,
           List.of(
               "Searches are approximate once a collection is large enough to be indexed.",
-              "In a framework's collection, the server may change a long decimal's last digit.",
+              "In a framework's collection, a long decimal that the server would change is refused.",
               "A collection whose strict mode demands indexes filters only on indexed fields."));
 
   private final Map<String, Integer> collectionSettings;

@@ -86,6 +86,7 @@ final class QdrantCollection implements BackendCollection<Condition> {
   public void check(StoredRecord record) {
     checkWritable();
     schema.vector().check(record.vector());
+    Payloads.check(record);
   }
 
   @Override
@@ -129,7 +130,7 @@ final class QdrantCollection implements BackendCollection<Condition> {
                 .select(parts, PointIds.writeAll(ids, out.beginObject().name("ids")))
                 .endObject();
     Request request = Request.post("collections", info.name(), "points").body(body);
-    return result(session, request, in -> records.readAll(in, parts));
+    return read(session, request, in -> records.readAll(in, parts));
   }
 
   @Override
@@ -170,8 +171,7 @@ final class QdrantCollection implements BackendCollection<Condition> {
       return OptionalLong.empty(); // the count that is left is an estimate
     }
     Request request = post("count", out -> begin(where, out).field("exact", true).endObject());
-    return OptionalLong.of(
-        result(session, request, in -> in.nextMember("count", JsonIn::nextLong)));
+    return OptionalLong.of(read(session, request, in -> in.nextMember("count", JsonIn::nextLong)));
   }
 
   @Override
@@ -179,7 +179,7 @@ final class QdrantCollection implements BackendCollection<Condition> {
     searches.forEach(search -> schema.vector().check(search.vector()));
     if (searches.size() == 1) {
       Request request = post("query", out -> write(searches.get(0), out));
-      return List.of(result(session, request, records::readMatches));
+      return List.of(read(session, request, records::readMatches));
     }
     Request.Body body =
         out -> {
@@ -191,7 +191,7 @@ final class QdrantCollection implements BackendCollection<Condition> {
         };
     Request request =
         Request.post("collections", info.name(), "points", "query", "batch").body(body);
-    return result(session, request, in -> in.nextList(records::readMatches));
+    return read(session, request, in -> in.nextList(records::readMatches));
   }
 
   @Override
@@ -210,7 +210,7 @@ final class QdrantCollection implements BackendCollection<Condition> {
           }
           records.select(parts, out).endObject();
         };
-    return result(session, post("scroll", body), in -> records.readPage(in, parts));
+    return read(session, post("scroll", body), in -> records.readPage(in, parts));
   }
 
   private void index(Session session, String field, Object kind) {
@@ -236,8 +236,8 @@ final class QdrantCollection implements BackendCollection<Condition> {
     return where.equals(Condition.ALL) ? out : where.writeAsFilter(out);
   }
 
-  private static <T> T result(Session session, Request request, JsonIn.Element<T> result) {
-    return session.send(request, in -> in.nextMember("result", result));
+  private static <T> T read(Session session, Request request, JsonIn.Element<T> result) {
+    return session.send(request.readOnly(), in -> in.nextMember("result", result));
   }
 
   /** Sends a write. The server reports one that it has not applied in time as a success. */
@@ -245,11 +245,11 @@ final class QdrantCollection implements BackendCollection<Condition> {
     request.query("wait", Boolean.toString(wait));
     // Unless one replica orders them, writes that race leave the copies of a point different.
     request.query("ordering", schema.replicated() ? "medium" : null);
-    result(
-        session,
+    session.send(
         request,
         in -> {
-          String status = in.nextMember("status", JsonIn::nextString);
+          String status =
+              in.nextMember("result", result -> result.nextMember("status", JsonIn::nextString));
           if (wait && !status.equals("completed")) {
             throw new BackendException(
                 Kind.TIMEOUT, "the write is logged but not yet applied: its status is " + status);
