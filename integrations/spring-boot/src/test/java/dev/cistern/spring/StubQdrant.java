@@ -20,6 +20,8 @@ import javax.net.ssl.SSLContext;
 final class StubQdrant implements AutoCloseable {
   private static final Map<String, String> RESULTS =
       Map.of(
+          "/collections/articles/points/scroll",
+          "{'points':[]}",
           "/collections",
           "{'collections':[{'name':'articles'}]}",
           "/collections/articles",

@@ -27,13 +27,14 @@ class ShardsTest {
   void anotherOrderOrNumberIsNoticedBeforeAnyCallById() {
     List<VectorRecord> records =
         IntStream.range(0, 20).mapToObj(i -> new VectorRecord("r" + i, V)).toList();
+    List<String> ids = records.stream().map(VectorRecord::id).toList();
     sharded(0, 1).namespace("team").upsert(records);
 
     for (VectorCollection wrong : List.of(sharded(1, 0), sharded(0, 1, 2))) {
       VectorCollection team = wrong.namespace("team");
       for (Runnable call :
           List.<Runnable>of(
-              () -> team.upsert(records), () -> team.fetch("r0"), () -> team.delete("r0"))) {
+              () -> team.upsert(records), () -> team.fetch(ids), () -> team.delete(ids))) {
         assertThatThrownBy(call::run)
             .isInstanceOf(InvalidInputException.class)
             .hasMessageContaining("same order");
@@ -56,6 +57,15 @@ class ShardsTest {
     assertThat(docs.count()).isEqualTo(2);
     docs.deleteWhere(Filter.ne("tenant", "acme"));
     assertThat(docs.scan()).map(VectorRecord::id).containsExactly("a");
+  }
+
+  @Test
+  void aCallByIdNeedsOnlyItsOwnShard() {
+    sharded(0, 1).upsert(List.of(new VectorRecord("a", V), new VectorRecord("d", V)));
+    VectorCollection docs = sharded(0, 1);
+    stores.get(1).close();
+
+    assertThat(docs.fetch("a")).isPresent();
   }
 
   private VectorCollection sharded(int... order) {

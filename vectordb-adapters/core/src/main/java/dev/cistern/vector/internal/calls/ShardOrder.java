@@ -9,6 +9,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import okio.ByteString;
 
 /**
@@ -37,23 +40,47 @@ final class ShardOrder {
         .orElseGet(() -> CompletableFuture.completedFuture(List.of()));
   }
 
-  /** Looks once at each namespace, until every shard has shown a record that belongs to it. */
-  CompletableFuture<Boolean> check(List<VectorCollection> shards) {
+  /**
+   * Makes sure of the shards that some ids belong on. A record that belongs where it is settles
+   * that for good. The other shards, which may be down, are asked only if one of these is empty.
+   */
+  CompletableFuture<Boolean> check(List<VectorCollection> shards, List<String> ids) {
     Optional<String> namespace = shards.get(0).namespace();
     if (confirmed.size() == shards.size() || checkedNamespaces.contains(namespace)) {
       return CompletableFuture.completedFuture(true);
     }
+    Set<Integer> needed =
+        ids.stream().map(id -> shardOf(id, shards.size())).collect(Collectors.toSet());
+    return lookAt(shards, needed::contains)
+        .thenCompose(
+            looked ->
+                confirmed.containsAll(needed)
+                    ? CompletableFuture.completedFuture(true)
+                    : lookAt(shards, shard -> !needed.contains(shard))
+                        .thenApply(all -> remember(namespace)));
+  }
+
+  private CompletableFuture<Boolean> lookAt(List<VectorCollection> shards, IntPredicate chosen) {
+    int[] places =
+        IntStream.range(0, shards.size())
+            .filter(chosen)
+            .filter(i -> !confirmed.contains(i))
+            .toArray();
     return Fanout.all(
-        shards.stream().map(ShardOrder::someIds),
+        IntStream.of(places).mapToObj(i -> someIds(shards.get(i))),
         samples -> {
-          for (int shard = 0; shard < samples.size(); shard++) {
-            check(shard, samples.get(shard), samples.size());
+          for (int i = 0; i < places.length; i++) {
+            check(places[i], samples.get(i), shards.size());
           }
-          if (checkedNamespaces.size() >= MOST_REMEMBERED_NAMESPACES) {
-            checkedNamespaces.clear();
-          }
-          return checkedNamespaces.add(namespace);
+          return true;
         });
+  }
+
+  private boolean remember(Optional<String> namespace) {
+    if (checkedNamespaces.size() >= MOST_REMEMBERED_NAMESPACES) {
+      checkedNamespaces.clear();
+    }
+    return checkedNamespaces.add(namespace);
   }
 
   private void check(int shard, List<String> ids, int shards) {

@@ -2,6 +2,7 @@ package dev.cistern.vector.internal.calls;
 
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.InvalidInputException;
 import dev.cistern.vector.LoadProgress;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.Operation;
@@ -32,7 +33,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -82,6 +82,11 @@ final class ShardedCollection implements CollectionJobs {
 
   @Override
   public void check(List<VectorRecord> records) {
+    // The collection may have been made again for such vectors, which each shard then finds out.
+    int[] lengths = records.stream().mapToInt(VectorRecord::dimension).distinct().toArray();
+    if (lengths.length == 1 && lengths[0] != info().dimension().orElse(lengths[0])) {
+      return;
+    }
     List<List<VectorRecord>> parts = split(records, VectorRecord::id);
     for (int i = 0; i < shards.size(); i++) {
       List<VectorRecord> part = parts.get(i);
@@ -94,7 +99,8 @@ final class ShardedCollection implements CollectionJobs {
   public Job<Void> upsert(List<VectorRecord> records) {
     return byId(
         Operation.UPSERT,
-        () -> {
+        records.stream().map(VectorRecord::id).toList(),
+        wanted -> {
           check(records); // so that one shard does not write while another refuses
           List<List<VectorRecord>> parts = split(records, VectorRecord::id);
           List<CompletableFuture<Void>> calls =
@@ -141,8 +147,8 @@ final class ShardedCollection implements CollectionJobs {
   public Job<List<VectorRecord>> fetch(List<String> ids) {
     return byId(
         Operation.FETCH,
-        () -> {
-          List<String> wanted = checked(ids);
+        ids,
+        wanted -> {
           return Fanout.all(
               onParts(split(wanted, id -> id), VectorCollection::fetchAsync),
               parts -> {
@@ -157,12 +163,8 @@ final class ShardedCollection implements CollectionJobs {
   public Job<Void> delete(List<String> ids) {
     return byId(
         Operation.DELETE,
-        () -> Fanout.done(onParts(split(checked(ids), id -> id), VectorCollection::deleteAsync)));
-  }
-
-  /** Checks all the ids first, so that one shard does not act while another refuses. */
-  private static List<String> checked(Collection<String> ids) {
-    return ids.stream().map(Values::id).distinct().toList();
+        ids,
+        wanted -> Fanout.done(onParts(split(wanted, id -> id), VectorCollection::deleteAsync)));
   }
 
   /** A field may be on one shard alone, so they are all surveyed before any deletes. */
@@ -254,8 +256,17 @@ final class ShardedCollection implements CollectionJobs {
 
   /** Returns a call that relies on each id's shard, and so on the shards' order. */
   private <T extends @Nullable Object> Job<T> byId(
-      Operation operation, Supplier<CompletableFuture<T>> call) {
-    return inTwoSteps(operation, () -> order.check(shards), checked -> call.get());
+      Operation operation, List<String> ids, Function<List<String>, CompletableFuture<T>> call) {
+    return () -> {
+      List<String> valid;
+      try { // all of them first, so that one shard does not act while another refuses
+        valid = ids.stream().map(Values::id).distinct().toList();
+      } catch (InvalidInputException e) {
+        return CompletableFuture.failedFuture(e);
+      }
+      return inTwoSteps(operation, () -> order.check(shards, valid), right -> call.apply(valid))
+          .start();
+    };
   }
 
   private <A, T extends @Nullable Object> Job<T> inTwoSteps(
