@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -80,12 +81,15 @@ final class BulkLoad {
       VectorRecord record = requireNonNull(records.next(), "the iterator gave a null record");
       chunk.add(record);
       bytes += (long) Float.BYTES * record.dimension() + heapBytes(record.text().orElse(""));
-      bytes += heapBytes(record.id()) + heapBytes(record.metadata().values());
+      bytes += heapBytes(record.id()) + heapBytes(record.metadata());
     }
     return chunk;
   }
 
   private static long heapBytes(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return heapBytes(map.values());
+    }
     if (value instanceof Collection<?> values) {
       return values.stream().mapToLong(BulkLoad::heapBytes).sum();
     }
