@@ -2,37 +2,49 @@ package dev.cistern.vector.milvus.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A declared field of a collection.
  *
- * @param type Milvus's name for it, with {@code Array<VarChar>} for a list of strings
+ * @param type Milvus's name for its type, or for that of its elements if it is an array
  * @param required whether each row must give a value
  * @param size the longest string in bytes, or a vector's dimension
  */
 record Column(
-    String name, String type, boolean nullable, boolean required, int size, int maxElements) {
+    String name,
+    String type,
+    boolean array,
+    boolean nullable,
+    boolean required,
+    int size,
+    int maxElements) {
   static final String STRING = "VarChar";
-  static final String STRINGS = "Array<VarChar>";
   static final String JSON = "JSON";
 
+  /** The JSON field in which Milvus keeps the dynamic fields. */
+  static final Column DYNAMIC = new Column("$meta", JSON, false, false, false, 0, 0);
+
+  private static final Pattern JSON_CONTAINER = Pattern.compile("\\s*[\\[{]");
+
   static Column of(JsonObject field) {
-    String type = Layout.string(field, "type");
-    boolean nullable = Layout.flag(field, "nullable");
+    String type = Trees.string(field, "type");
+    boolean array = type.equals("Array");
+    boolean nullable = Trees.flag(field, "nullable");
     return new Column(
-        Layout.string(field, "name"),
-        type.equals("Array") ? "Array<" + Layout.string(field, "elementType") + ">" : type,
+        Trees.string(field, "name"),
+        array ? Trees.string(field, "elementType") : type,
+        array,
         nullable,
-        !nullable && !field.has("defaultValue") && !Layout.flag(field, "isFunctionOutput"),
+        !nullable && !field.has("defaultValue") && !Trees.flag(field, "isFunctionOutput"),
         parameter(field, type.endsWith("Vector") ? "dim" : "max_length"),
         parameter(field, "max_capacity"));
   }
@@ -66,51 +78,56 @@ record Column(
   }
 
   /** Refuses a value that would not come back as it is. Milvus would convert many of them. */
-  void check(Object value) {
-    if (!holds(value)) {
-      String limit = type.contains(STRING) ? " of at most " + size + " bytes" : "";
-      throw BackendException.unsupported(
-          "field \"" + name + "\" is declared as " + type + limit + ", and cannot keep its value");
-    }
-  }
-
-  /** Returns a checked value as the request needs it. */
-  Object toWire(Object value) {
-    return type.equals(JSON) ? JsonParser.parseString((String) value) : value;
-  }
-
-  /** Reads a value that is not null. */
-  @Nullable Object read(JsonIn in) throws IOException {
-    if (isInteger()) {
-      return in.nextLong(); // a number or a string, by release
-    }
-    if (isDecimal()) {
-      return in.nextDouble();
-    }
-    if (!type.startsWith("Array<")) {
-      return in.nextField();
-    }
-    // Before 3.0.1 an array comes wrapped, as {"Data": {"StringData": {"data": [...]}}}.
-    JsonElement array = in.tree();
-    while (array instanceof JsonObject wrapper) {
-      if (wrapper.isEmpty()) {
-        return List.of();
+  void check(@Nullable Object value) {
+    if (value == null) {
+      if (required) { // Milvus would store a missing string as an empty one
+        throw BackendException.unsupported(
+            "the collection requires a value for field \"" + name + "\"");
       }
-      array = wrapper.asMap().values().iterator().next();
+    } else if (array
+        ? !(value instanceof List<?> list
+            && list.size() <= maxElements
+            && list.stream().allMatch(this::holds))
+        : !holds(value)) {
+      String declared =
+          (array ? "up to " + maxElements + " of " : "")
+              + type
+              + (type.equals(STRING) ? " of at most " + size + " bytes" : "");
+      throw BackendException.unsupported(
+          "field \"" + name + "\" is declared as " + declared + ", and cannot keep its value");
     }
-    return array.isJsonNull()
-        ? List.of()
-        : array.getAsJsonArray().asList().stream().map(JsonElement::getAsString).toList();
+  }
+
+  /** Reads a value that is not null, in the shape of any release. */
+  Object read(JsonIn in) throws IOException {
+    Object value = in.nextField();
+    if (type.equals(JSON)) {
+      // Before 3.0.1 it comes as a string.
+      return value instanceof String json && JSON_CONTAINER.matcher(json).lookingAt()
+          ? JsonIn.of(json).nextField()
+          : value;
+    }
+    if (!array) {
+      return typed(value);
+    }
+    // Before 3.0.1 it comes wrapped, as {"Data": {"StringData": {"data": [...]}}}.
+    while (value instanceof Map<?, ?> wrapper && !wrapper.isEmpty()) {
+      value = wrapper.values().iterator().next();
+    }
+    return value instanceof List<?> list ? list.stream().map(this::typed).toList() : List.of();
+  }
+
+  private Object typed(Object value) {
+    if (isInteger() && value instanceof String digits) {
+      return Long.valueOf(digits);
+    }
+    return isDecimal() && value instanceof Number number ? (Object) number.doubleValue() : value;
   }
 
   private boolean holds(Object value) {
     return switch (type) {
       case STRING -> value instanceof String string && fits(string);
-      case STRINGS ->
-          value instanceof List<?> list
-              && list.size() <= maxElements
-              && list.stream().allMatch(element -> fits((String) element));
-      case JSON -> value instanceof String string && isJsonContainer(string);
+      case JSON -> value instanceof Map || value instanceof List;
       case "Bool" -> value instanceof Boolean;
       case "Int8" -> value instanceof Long number && number == number.byteValue();
       case "Int16" -> value instanceof Long number && number == number.shortValue();
@@ -121,18 +138,9 @@ record Column(
     };
   }
 
-  private static boolean isJsonContainer(String text) {
-    try {
-      JsonElement parsed = JsonParser.parseString(text);
-      return parsed.isJsonObject() || parsed.isJsonArray();
-    } catch (JsonParseException notJson) {
-      return false;
-    }
-  }
-
   private static int parameter(JsonObject field, String key) {
-    return Layout.objects(field.get("params")).stream()
-        .filter(pair -> Layout.string(pair, "key").equals(key))
+    return Trees.objects(field, "params").stream()
+        .filter(pair -> Trees.string(pair, "key").equals(key))
         .mapToInt(pair -> pair.get("value").getAsInt())
         .findFirst()
         .orElse(Integer.MAX_VALUE);

@@ -3,7 +3,9 @@ package dev.cistern.vector.milvus.internal;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
@@ -17,32 +19,41 @@ import java.util.regex.Pattern;
  *
  * @param strongByDefault whether the collection's own consistency level is {@code Strong}
  */
-record Entities(MilvusApi api, Layout layout, boolean strongByDefault, ServerFacts server) {
+record Entities(
+    MilvusApi api,
+    MilvusSchema schema,
+    MilvusRecords records,
+    boolean strongByDefault,
+    ServerFacts server) {
   private static final Pattern PARTITION_NAME = Pattern.compile("\\w{1,255}");
   private static final String CONSISTENCY = "consistencyLevel";
   private static final Duration RATE_LIMIT_PAUSE = Duration.ofMillis(250);
 
-  /** Returns nothing if no row can match, or if the namespace has never been written to. */
-  <T> Optional<List<T>> query(
-      Session session,
-      Scope scope,
-      String expression,
-      Request.Body members,
-      JsonIn.Element<T> row) {
-    if (scope.immediate() && !strongByDefault && !server.queriesTakeConsistency()) {
-      checkQueriesTakeConsistency(session);
-    }
-    return read(session, "query", scope, expression, members, row).map(Reply::data);
+  /** Returns the first rows by key. A namespace that has never been written to has none. */
+  List<Row> query(Session session, Scope scope, String expression, int limit, Parts parts) {
+    Request.Body members =
+        out -> out.field("limit", limit).field("outputFields", schema.outputFields(parts));
+    return read(session, "query", scope, expression, members, in -> records.read(in, false))
+        .map(Reply::data)
+        .orElse(List.of());
   }
 
-  /** Like {@link #query}, but with the whole reply, which says where each vector's rows end. */
-  <T> Optional<Reply<List<T>>> search(
-      Session session,
-      Scope scope,
-      String expression,
-      Request.Body members,
-      JsonIn.Element<T> row) {
-    return read(session, "search", scope, expression, members, row);
+  List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
+    // Not entities/get, which pastes ids into an expression without escaping them. Other clients
+    // can insert an id twice, and copies count towards the limit, so it is the highest allowed.
+    return query(session, scope, schema.idIn(ids), 16_383, parts);
+  }
+
+  long count(Session session, Scope scope, String expression) {
+    // A limit of 0 turns off the default one, which older releases refuse beside a count.
+    Request.Body count = out -> out.field("outputFields", List.of("count(*)")).field("limit", 0);
+    JsonIn.Element<Long> row = in -> in.nextMember("count(*)", JsonIn::nextLong);
+    List<Long> rows =
+        read(session, "query", scope, expression, count, row).map(Reply::data).orElse(List.of(0L));
+    if (rows.size() != 1) {
+      throw BackendException.badResponse("a count came back as " + rows.size() + " rows");
+    }
+    return rows.get(0);
   }
 
   /**
@@ -55,7 +66,7 @@ record Entities(MilvusApi api, Layout layout, boolean strongByDefault, ServerFac
     Request.Body body =
         out ->
             members.write(
-                layout.partitioned() ? out.field("partitionName", partition(scope)) : out);
+                schema.partitioned() ? out.field("partitionName", partition(scope)) : out);
     while (true) {
       try {
         return sendLoaded(session, action, body, data);
@@ -73,19 +84,17 @@ record Entities(MilvusApi api, Layout layout, boolean strongByDefault, ServerFac
     api.send(session, api.request("partitions", "create", name));
   }
 
-  private <T> Optional<Reply<List<T>>> read(
+  /** Sends a query or a search. Returns nothing if the namespace has never been written to. */
+  <T> Optional<Reply<List<T>>> read(
       Session session,
       String action,
       Scope scope,
       String expression,
       Request.Body members,
       JsonIn.Element<T> row) {
-    if (expression.equals(Expressions.NONE)) {
-      return Optional.empty();
-    }
     Request.Body body =
         out -> {
-          if (layout.partitioned()) { // a read that names no partition covers them all
+          if (schema.partitioned()) { // a read that names no partition covers them all
             out.field("partitionNames", List.of(partition(scope)));
           }
           if (!expression.equals(Expressions.ALL)) {
@@ -98,14 +107,18 @@ record Entities(MilvusApi api, Layout layout, boolean strongByDefault, ServerFac
   }
 
   /**
-   * Before 2.5.12 a query ignores the level that it asks for, and has the collection's. So this
-   * asks for one that does not exist: only a server that reads the level objects.
+   * Refuses queries that could miss a write which they are to see. Before 2.5.12 a query ignores
+   * the level that it asks for, and has the collection's. So this asks for one that does not exist:
+   * only a server that reads the level objects.
    */
-  private void checkQueriesTakeConsistency(Session session) {
+  void checkConsistency(Session session, Scope scope) {
+    if (!scope.immediate() || strongByDefault || server.queriesTakeConsistency()) {
+      return;
+    }
     Request.Body noSuchLevel =
         out ->
-            out.field("filter", new Expressions(layout).anyId())
-                .field("outputFields", List.of(layout.id().name()))
+            out.field("filter", schema.anyId())
+                .field("outputFields", List.of(schema.id().name()))
                 .field("limit", 1)
                 .field(CONSISTENCY, "CisternVersionCheck");
     try {

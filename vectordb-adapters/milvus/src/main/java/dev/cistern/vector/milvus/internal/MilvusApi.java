@@ -5,11 +5,13 @@ import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and sends the requests about one collection, or about its database. */
 record MilvusApi(@Nullable String database, @Nullable String collection) {
   private static final Duration LOAD_POLL = Duration.ofMillis(100);
+  private static final Set<String> WRITES = Set.of("create", "drop", "upsert", "delete");
 
   MilvusApi on(String name) {
     return new MilvusApi(database, name);
@@ -17,7 +19,8 @@ record MilvusApi(@Nullable String database, @Nullable String collection) {
 
   /** Returns a request whose body has the names of the database and collection, then these. */
   Request request(String resource, String action, Request.Body members) {
-    return Request.post("v2", "vectordb", resource, action)
+    Request request = Request.post("v2", "vectordb", resource, action);
+    return (WRITES.contains(action) ? request : request.readOnly())
         .header("Accept-Type-Allow-Int64", "true")
         .body(
             out -> {

@@ -1,7 +1,6 @@
 package dev.cistern.vector.milvus.internal;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
@@ -14,6 +13,7 @@ import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
@@ -30,13 +30,28 @@ public final class MilvusBackend implements Backend {
   private static final Pattern COLLECTION_NAME = Pattern.compile("[A-Za-z_]\\w{0,254}");
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.complementOf(EnumSet.of(Capability.STRING_RANGES, Capability.ANY_FIELD_NAME)),
+          EnumSet.of(
+              Capability.NAMESPACES,
+              Capability.READ_YOUR_WRITES,
+              Capability.EXACT_COUNTS,
+              Capability.FILTERED_COUNT,
+              Capability.FILTERED_SCAN,
+              Capability.UNNORMALISED_VECTORS,
+              Capability.FULL_RANGE_LONGS,
+              Capability.MIXED_FIELD_TYPES,
+              Capability.ANY_FIELD_NAME,
+              Capability.EMPTY_LISTS,
+              Capability.LIST_FILTERS,
+              Capability.STRING_RANGES,
+              Capability.NEGATED_RANGES,
+              Capability.NESTED_METADATA,
+              Capability.NUMBER_AND_BOOLEAN_LISTS,
+              Capability.MIXED_LISTS,
+              Capability.INSTANTS),
           32_768,
           16_384,
           List.of(
               "A record's text and its metadata can each take 64 KiB.",
-              "A filter cannot name a field that has a quote, a backslash, a square bracket, <, >,"
-                  + " &, a control character or a character above U+FFFF in its name.",
               "Zilliz Cloud's free and serverless plans return at most 1,024 results of a search.",
               "Each namespace is a partition, of which a collection has at most 1,024 by default.",
               "In collections made by other clients, declared fields keep their types, and dynamic"
@@ -77,7 +92,7 @@ public final class MilvusBackend implements Backend {
   }
 
   @Override
-  public BackendCollection create(Session session, String name, int dimension, Metric metric) {
+  public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
     if (!COLLECTION_NAME.matcher(name).matches()) {
       throw BackendException.invalid(
           "a collection's name has up to 255 ASCII letters, digits and underscores, and does not"
@@ -93,32 +108,31 @@ public final class MilvusBackend implements Backend {
         named.request(
             "collections",
             "create",
-            out -> out.fields(Layout.definition(dimension, metricType(metric)))));
+            out -> out.fields(MilvusSchema.definition(dimension, metricType(metric)))));
     named.awaitLoad(session);
     return open(session, name, FieldNames.DEFAULT)
         .orElseThrow(() -> BackendException.badResponse("the new collection has disappeared"));
   }
 
   @Override
-  public Optional<BackendCollection> open(Session session, String name, FieldNames fields) {
+  public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
     if (!COLLECTION_NAME.matcher(name).matches()) {
       return Optional.empty();
     }
     MilvusApi named = api.on(name);
-    JsonObject description;
-    try {
-      description = api.send(session, named.request("collections", "describe")).getAsJsonObject();
-    } catch (BackendException e) {
-      if (e.kind() == BackendException.Kind.NOT_FOUND) {
-        return Optional.empty();
-      }
-      throw e;
-    }
-    Layout layout = Layout.of(description, fields);
-    Metric metric = metric(session, named, description, layout.vector());
-    CollectionInfo info = new CollectionInfo(name, OptionalInt.of(layout.dimension()), metric);
-    boolean strong = Layout.string(description, "consistencyLevel").equals("Strong");
-    return Optional.of(new MilvusCollection(info, new Entities(named, layout, strong, server)));
+    return session
+        .sendIfFound(named.request("collections", "describe"), in -> Reply.read(in, JsonIn::tree))
+        .map(reply -> opened(session, named, name, reply.data(), fields));
+  }
+
+  private BackendCollection<?> opened(
+      Session session, MilvusApi named, String name, JsonElement description, FieldNames fields) {
+    MilvusSchema schema = MilvusSchema.of(description, fields);
+    Metric metric = metric(session, named, description, schema.vector().name());
+    boolean strong = Trees.string(description, "consistencyLevel").equals("Strong");
+    return new MilvusCollection(
+        new CollectionInfo(name, OptionalInt.of(schema.vector().size()), metric),
+        new Entities(named, schema, new MilvusRecords(schema, metric), strong, server));
   }
 
   @Override
@@ -139,8 +153,8 @@ public final class MilvusBackend implements Backend {
   }
 
   private static Metric metric(
-      Session session, MilvusApi api, JsonObject description, String vector) {
-    Optional<Metric> described = metricOf(description.get("indexes"), vector);
+      Session session, MilvusApi api, JsonElement description, String vector) {
+    Optional<Metric> described = metricOf(Trees.at(description, "indexes"), vector);
     if (described.isPresent()) {
       return described.get();
     }
@@ -156,10 +170,10 @@ public final class MilvusBackend implements Backend {
         "the vector field \"" + vector + "\" has no index, and so no metric; create one first");
   }
 
-  private static Optional<Metric> metricOf(@Nullable JsonElement indexes, String vector) {
-    return Layout.objects(indexes).stream()
-        .filter(index -> Layout.string(index, "fieldName").equals(vector))
-        .map(index -> metricNamed(Layout.string(index, "metricType")))
+  private static Optional<Metric> metricOf(JsonElement indexes, String vector) {
+    return Trees.objects(indexes).stream()
+        .filter(index -> Trees.string(index, "fieldName").equals(vector))
+        .map(index -> metricNamed(Trees.string(index, "metricType")))
         .findFirst();
   }
 

@@ -3,14 +3,18 @@ package dev.cistern.vector.milvus.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cistern.vector.CollectionInfo;
-import dev.cistern.vector.Filter;
+import dev.cistern.vector.Filter.Operator;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Field;
+import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
+import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Search;
@@ -23,29 +27,29 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on one Milvus collection, in which each namespace is a partition. */
-final class MilvusCollection implements BackendCollection {
+final class MilvusCollection implements BackendCollection<Clause> {
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,18}");
   private static final int SEARCHES_PER_REQUEST = 64;
 
+  /** The most results of a search on Zilliz Cloud's free and serverless plans. */
+  private static final int SMALL_PLAN_RESULTS = 1024;
+
   private final CollectionInfo info;
   private final Entities entities;
-  private final Layout layout;
-  private final RowCodec codec;
-  private final Expressions expressions;
-  private final Searches searches;
+  private final MilvusSchema schema;
+  private final Set<String> marks;
 
   MilvusCollection(CollectionInfo info, Entities entities) {
     this.info = info;
     this.entities = entities;
-    this.layout = entities.layout();
-    this.codec = new RowCodec(layout, info.metric());
-    this.expressions = new Expressions(layout);
-    this.searches = new Searches(entities, expressions, codec);
+    this.schema = entities.schema();
+    this.marks = schema.marks();
   }
 
   @Override
@@ -55,39 +59,55 @@ final class MilvusCollection implements BackendCollection {
 
   @Override
   public Optional<String> vectorField() {
-    return Optional.of(layout.vector());
+    return Optional.of(schema.vector().name());
   }
 
   @Override
   public Object description() {
-    return List.of(info, layout);
+    return List.of(info, schema);
   }
 
   @Override
   public Traits traits() {
+    Column text = schema.text();
     Traits.Builder traits =
         Traits.builder()
-            .namespaces(layout.partitioned() ? Traits.Namespaces.NATIVE : Traits.Namespaces.NONE)
-            .textField(layout.textKey())
+            .origin(schema.own() ? Traits.Origin.OWN : Traits.Origin.OTHER)
+            .namespaces(schema.partitioned() ? Traits.Namespaces.NATIVE : Traits.Namespaces.NONE)
+            .textField(text == null ? Reserved.TEXT : null)
+            .textColumn(text == null ? null : text.name())
+            .numbers(
+                schema.dynamic() ? Traits.Numbers.WHOLE_AS_LONGS : Traits.Numbers.EXACT,
+                field -> !schema.columns().containsKey(field))
+            .readsBeforeWriting(!schema.otherVectors().isEmpty() || schema.containers().size() > 1)
             .batches(1000, 8L << 20)
-            .maxSearches(SEARCHES_PER_REQUEST);
-    return layout.id().isInteger()
+            .searchesShareSettings(true)
+            .maxSearches(SEARCHES_PER_REQUEST)
+            .maxCandidates(SMALL_PLAN_RESULTS);
+    return schema.id().isInteger()
         ? traits.onlyIds(MilvusCollection::isInt64, "64-bit integers in their plain form").build()
-        : traits.keptIds(layout.id()::fits).build();
+        : traits.keptIds(schema.id()::fits).build();
+  }
+
+  @Override
+  public Set<String> schemaMarks() {
+    return marks;
+  }
+
+  @Override
+  public boolean knows(Field field) {
+    return !schema.containers().isEmpty()
+        || schema.columns().containsKey(field.path().split("\\.", 2)[0]);
   }
 
   @Override
   public void check(StoredRecord record) {
-    if (!layout.id().isInteger() && !layout.id().fits(record.id())) {
-      throw BackendException.unsupported(
-          "the ids of this collection have at most " + layout.id().size() + " bytes");
-    }
-    codec.check(record);
+    entities.records().check(record);
   }
 
   @Override
   public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
-    codec.write(record, out);
+    entities.records().write(record, out);
   }
 
   @Override
@@ -111,47 +131,40 @@ final class MilvusCollection implements BackendCollection {
   }
 
   @Override
-  public List<Row> fetch(Session session, Scope scope, List<String> ids) {
-    // Not entities/get, which pastes ids into an expression without escaping them. Other clients
-    // can insert an id twice, and copies count towards the limit, so it is the highest allowed.
-    return query(session, scope, expressions.idIn(ids), 16_383);
+  public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
+    entities.checkConsistency(session, scope);
+    return entities.fetch(session, scope, ids, parts);
   }
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    deleteMatching(session, scope, expressions.idIn(ids));
+    deleteMatching(session, scope, schema.idIn(ids));
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Filter filter) {
-    String expression = expressions.of(filter);
-    if (!expression.equals(Expressions.NONE)) {
-      deleteMatching(
-          session, scope, expression.equals(Expressions.ALL) ? expressions.anyId() : expression);
-    }
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause where) {
+    deleteMatching(session, scope, Expressions.all(schema.idIn(ids), where.text()));
   }
 
   @Override
-  public long count(Session session, Scope scope, Filter filter) {
-    // A limit of 0 turns off the default one, which older releases refuse beside a count.
-    Request.Body count = out -> out.field("outputFields", List.of("count(*)")).field("limit", 0);
-    JsonIn.Element<Long> row = in -> in.nextMember("count(*)", JsonIn::nextLong);
-    List<Long> rows =
-        entities.query(session, scope, expressions.of(filter), count, row).orElse(List.of(0L));
-    if (rows.size() != 1) {
-      throw BackendException.badResponse("a count came back as " + rows.size() + " rows");
-    }
-    return rows.get(0);
+  public FilterTranslator<Clause> filters(Session session, Scope scope, boolean toDelete) {
+    return new MilvusFilters(schema, expression -> entities.count(session, scope, expression));
   }
 
   @Override
-  public List<Row> search(Session session, Scope scope, Search search) {
-    return searches.one(session, scope, search);
+  public void deleteWhere(Session session, Scope scope, Clause where) {
+    deleteMatching(session, scope, where.equals(Clause.ALL) ? schema.anyId() : where.text());
   }
 
   @Override
-  public List<List<Row>> searchAll(Session session, Scope scope, List<Search> batch) {
-    return searches.all(session, scope, batch);
+  public OptionalLong count(Session session, Scope scope, Clause where) {
+    entities.checkConsistency(session, scope);
+    return OptionalLong.of(entities.count(session, scope, where.text()));
+  }
+
+  @Override
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Clause>> searches) {
+    return new Searches(entities, session, scope).run(searches);
   }
 
   /**
@@ -160,11 +173,20 @@ final class MilvusCollection implements BackendCollection {
    */
   @Override
   public Page scan(
-      Session session, Scope scope, Filter filter, @Nullable Object cursor, int pageSize) {
+      Session session,
+      Scope scope,
+      Clause where,
+      @Nullable Object cursor,
+      int pageSize,
+      Parts parts) {
+    entities.checkConsistency(session, scope);
     String last = (String) cursor;
-    String after = last == null ? Expressions.ALL : expressions.idAfter(last);
-    String expression = Expressions.all(Stream.of(expressions.of(filter), after));
-    List<Row> rows = query(session, scope, expression, pageSize);
+    String after =
+        last == null
+            ? Expressions.ALL
+            : Expressions.compare(schema.id().name(), Operator.GT, List.of(schema.idValue(last)));
+    List<Row> rows =
+        entities.query(session, scope, Expressions.all(where.text(), after), pageSize, parts);
     for (Row row : rows) {
       if (last != null && compareIds(last, row.id()) >= 0) {
         throw BackendException.badResponse("rows came out of key order, so a scan would skip some");
@@ -174,12 +196,10 @@ final class MilvusCollection implements BackendCollection {
     return new Page(rows, rows.isEmpty() ? null : last);
   }
 
-  private List<Row> query(Session session, Scope scope, String expression, int limit) {
-    Request.Body members =
-        out -> out.field("limit", limit).field("outputFields", layout.outputFields(true));
-    return entities
-        .query(session, scope, expression, members, in -> codec.read(in, false))
-        .orElse(List.of());
+  /** Unlike a scan, it may lag, so that a collection opens on a server that is too old for one. */
+  @Override
+  public List<Row> sample(Session session, Scope scope, Clause where, int most, Parts parts) {
+    return entities.query(session, scope, where.text(), most, parts);
   }
 
   private void deleteMatching(Session session, Scope scope, String expression) {
@@ -191,7 +211,7 @@ final class MilvusCollection implements BackendCollection {
   }
 
   private int compareIds(String a, String b) {
-    return layout.id().isInteger()
+    return schema.id().isInteger()
         ? Long.compare(Long.parseLong(a), Long.parseLong(b))
         : Arrays.compareUnsigned(a.getBytes(UTF_8), b.getBytes(UTF_8));
   }

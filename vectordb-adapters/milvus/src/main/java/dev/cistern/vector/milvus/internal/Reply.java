@@ -25,6 +25,10 @@ record Reply<T>(int code, String message, @Nullable T value, List<Integer> topks
   private static final Pattern TOO_MANY_RESULTS =
       Pattern.compile("(?i)\\btopk \\[\\d+] is invalid.* range \\[1, (\\d+)], but got (\\d+)");
 
+  // Go's own words, under any code. The work may go on. A quoted expression may hold them too.
+  private static final Pattern STOPPED_WAITING =
+      Pattern.compile("^[^\"]*context (deadline exceeded|canceled)");
+
   /** Reads a reply, and throws its failure unless that is one which a caller can mend. */
   static <T> Reply<T> read(JsonIn in, JsonIn.Element<T> data) throws IOException {
     Integer code = null;
@@ -93,6 +97,12 @@ record Reply<T>(int code, String message, @Nullable T value, List<Integer> topks
   }
 
   private Kind kind() {
+    if (message.contains("results exceed the maxOutputSize")) {
+      return Kind.TOO_LARGE;
+    }
+    if (STOPPED_WAITING.matcher(message).find()) {
+      return Kind.TIMEOUT;
+    }
     return switch (code) {
       case 100 -> Kind.NOT_FOUND;
       case 1400, 1401, 1800 -> Kind.AUTHENTICATION;
@@ -100,7 +110,7 @@ record Reply<T>(int code, String message, @Nullable T value, List<Integer> topks
       // The limiter gives this one code to all that it refuses, but no back-off frees a full disk.
       case 1807 -> message.contains("quota exceeded") ? Kind.REJECTED : Kind.THROTTLED;
       case 1, 2, 12 -> Kind.UNAVAILABLE;
-      case 10001 -> Kind.TIMEOUT;
+      case 10000, 10001 -> Kind.TIMEOUT;
       case 5 -> Kind.SERVER_ERROR;
       default -> Kind.REJECTED;
     };

@@ -1,17 +1,17 @@
 package dev.cistern.vector.pinecone.internal;
 
-import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The requests to one index's own host, kept within Pinecone's rates. */
 final class DataPlane {
@@ -19,7 +19,7 @@ final class DataPlane {
   static final int MAX_RECORDS = 1000;
 
   /** The failures that say nothing about an index, so that what is known of it still holds. */
-  static final Set<Kind> OUTAGES =
+  private static final Set<Kind> OUTAGES =
       Set.of(Kind.THROTTLED, Kind.UNAVAILABLE, Kind.TIMEOUT, Kind.SERVER_ERROR);
 
   /** Pinecone allows 5,000. The margin keeps a sixth full request out of any one second. */
@@ -46,27 +46,18 @@ final class DataPlane {
     return namespaces;
   }
 
-  /** Returns the request for an index's statistics, still without a host. */
-  static Request statistics(Map<String, ?> body) {
-    return Request.post("describe_index_stats").body(out -> out.value(body));
+  Statistics statistics(Session session, @Nullable String namespace, Clause where) {
+    return session.send(Statistics.request(where).host(host), in -> Statistics.read(in, namespace));
   }
 
-  /** Counts by the statistics, which take a filter only in a pod-based index. */
-  long count(Session session, Scope scope, Filter filter) {
-    return count(
-        session,
-        scope,
-        filter.equals(Filter.ALL) ? Map.of() : Map.of("filter", Expressions.of(filter)));
+  long count(Session session, Scope scope, Clause where) {
+    return statistics(session, scope.namespace(), where).count();
   }
 
-  long count(Session session, Scope scope, Map<String, ?> body) {
-    return session.send(statistics(body).host(host), in -> Replies.count(in, scope.namespace()));
-  }
-
-  /** Returns the metric in the statistics, unless they lack it or cannot be had just now. */
-  Optional<String> metric(Session session) {
+  /** Returns nothing if the answer cannot be had just now. */
+  static <T> Optional<T> unlessDown(Supplier<Optional<T>> question) {
     try {
-      return session.send(statistics(Map.of()).host(host), Replies::metricName);
+      return question.get();
     } catch (BackendException e) {
       if (!OUTAGES.contains(e.kind())) {
         throw e;

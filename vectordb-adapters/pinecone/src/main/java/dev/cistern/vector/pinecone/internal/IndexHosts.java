@@ -31,7 +31,7 @@ final class IndexHosts {
     this.privateOnly = privateOnly;
   }
 
-  DataPlane dataPlane(Session session, IndexModel index) {
+  DataPlane dataPlane(Session session, PineconeSchema index) {
     DataPlane known = byHosts.get(hostsOf(index));
     if (known != null) {
       return known;
@@ -41,12 +41,12 @@ final class IndexHosts {
   }
 
   /** Closes the pools of an index that has been dropped. */
-  void forget(Session session, IndexModel index) {
+  void forget(Session session, PineconeSchema index) {
     byHosts.remove(hostsOf(index));
     hostsOf(index).forEach(session::forgetHost);
   }
 
-  private String choose(Session session, IndexModel index) {
+  private String choose(Session session, PineconeSchema index) {
     Optional<String> privateHost = index.privateHost();
     if (privateOnly) {
       return privateHost.orElseThrow(
@@ -72,7 +72,7 @@ final class IndexHosts {
 
   private static Optional<BackendException> turnsAway(Session session, String host) {
     try {
-      session.send(DataPlane.statistics(Map.of()).host(host), in -> true);
+      session.send(Statistics.request(Clause.ALL).host(host), in -> true);
       return Optional.empty();
     } catch (BackendException e) {
       if (!TURNED_AWAY.contains(e.kind())) {
@@ -83,7 +83,7 @@ final class IndexHosts {
     }
   }
 
-  private static List<String> hostsOf(IndexModel index) {
+  private static List<String> hostsOf(PineconeSchema index) {
     return Stream.concat(Stream.of(index.host()), index.privateHost().stream()).toList();
   }
 }

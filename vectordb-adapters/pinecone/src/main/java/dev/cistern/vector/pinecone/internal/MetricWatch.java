@@ -38,9 +38,14 @@ final class MetricWatch {
     long wasDue = due.get();
     // One caller asks, while the others go on.
     if (start - wasDue >= 0 && due.compareAndSet(wasDue, start + INTERVAL_NANOS)) {
-      Optional<String> metric = plane.metric(session);
+      Optional<String> metric =
+          DataPlane.unlessDown(() -> Optional.of(plane.statistics(session, null, Clause.ALL)))
+              .map(Statistics::metric)
+              .filter(name -> !name.isEmpty());
       changed =
-          metric.filter(name -> !name.equalsIgnoreCase(IndexModel.nameOf(expected))).isPresent();
+          metric
+              .filter(name -> !name.equalsIgnoreCase(PineconeSchema.nameOf(expected)))
+              .isPresent();
       long end = ticker.getAsLong();
       due.set(end + Math.max(INTERVAL_NANOS, IDLE_PER_BUSY * (end - start)));
     }

@@ -1,11 +1,9 @@
 package dev.cistern.vector.pinecone.internal;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Trees;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -52,9 +50,8 @@ final class NamespaceSchemas {
       return Optional.empty();
     }
     Optional<Set<String>> filterable =
-        description.get().get("schema") instanceof JsonObject schema
-                && schema.get("fields") instanceof JsonObject fields
-            ? Optional.of(IndexModel.filterableAmong(fields))
+        Trees.at(description.get(), "schema", "fields") instanceof JsonObject fields
+            ? Optional.of(PineconeSchema.filterableAmong(fields))
             : Optional.empty();
     if (seen.size() >= MOST_REMEMBERED) {
       seen.clear();
@@ -70,11 +67,8 @@ final class NamespaceSchemas {
     }
     // These two cannot stand in a path. The listing is sorted, so its first page has them.
     Request listing = Request.get("namespaces").host(host).query("prefix", namespace);
-    return session.send(listing, object).get("namespaces") instanceof JsonArray listed
-        ? listed.asList().stream()
-            .map(JsonElement::getAsJsonObject)
-            .filter(found -> new JsonPrimitive(namespace).equals(found.get("name")))
-            .findFirst()
-        : Optional.empty();
+    return Trees.objects(session.send(listing), "namespaces").stream()
+        .filter(found -> Trees.string(found, "name").equals(namespace))
+        .findFirst();
   }
 }

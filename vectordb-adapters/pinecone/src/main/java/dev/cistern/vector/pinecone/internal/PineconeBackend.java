@@ -1,8 +1,5 @@
 package dev.cistern.vector.pinecone.internal;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
@@ -14,8 +11,8 @@ import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.Request;
-import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Trees;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -51,15 +48,17 @@ public final class PineconeBackend implements Backend {
               Capability.UNNORMALISED_VECTORS,
               Capability.MIXED_FIELD_TYPES,
               Capability.LIST_FILTERS,
-              Capability.NEGATED_RANGES),
+              Capability.STRING_RANGES,
+              Capability.NEGATED_RANGES,
+              Capability.INSTANTS),
           20_000,
-          Searches.MAX_RESULTS,
+          10_000,
           List.of(
               "Searches are approximate.",
               "Writes become visible after a delay, and counts lag further.",
               "A count with a filter reads every match, which takes time and read units.",
-              "A negated range is checked on the client, which reads every record that the rest of"
-                  + " the filter matches.",
+              "Negated ranges, ranges of strings and comparisons of instants are checked on the"
+                  + " client, which reads every record that may match.",
               "Metadata and text together have at most 40 KB, and a vector cannot be all zeros."));
 
   private final Options options;
@@ -98,7 +97,7 @@ public final class PineconeBackend implements Backend {
 
   @Override
   public Request discoveredHostProbe() {
-    return DataPlane.statistics(Map.of());
+    return Statistics.request(Clause.ALL);
   }
 
   @Override
@@ -120,64 +119,53 @@ public final class PineconeBackend implements Backend {
   }
 
   private static boolean hasCode(ErrorReply reply, String code) {
-    return reply.json().get("error") instanceof JsonObject error
-        && new JsonPrimitive(code).equals(error.get("code"));
+    return Trees.string(reply.json(), "error", "code").equals(code);
   }
 
   @Override
-  public BackendCollection create(Session session, String name, int dimension, Metric metric) {
+  public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
     if (!INDEX_NAME.matcher(name).matches()) {
       throw BackendException.invalid(
           "an index's name has 1 to 45 lower-case letters, digits or inner hyphens");
     }
-    Map<String, ?> index = IndexModel.definition(options, name, dimension, metric);
-    IndexModel created =
+    Map<String, ?> index = PineconeSchema.definition(options, name, dimension, metric);
+    PineconeSchema created =
         session.send(
             Request.post("indexes").notRepeatable().body(out -> out.value(index)),
-            IndexModel::read);
-    return openWhenReady(session, created, FieldNames.DEFAULT)
+            PineconeSchema::read);
+    return openWhenReady(session, created)
         .orElseThrow(() -> BackendException.badResponse("the new index is gone"));
   }
 
   @Override
-  public Optional<BackendCollection> open(Session session, String name, FieldNames fields) {
+  public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
     if (fields.vector().isPresent()) {
       throw BackendException.invalid("its one vector has no name, so FieldNames must not give one");
     }
-    return find(session, name).flatMap(index -> openWhenReady(session, index, fields));
+    return find(session, name).flatMap(index -> openWhenReady(session, index));
   }
 
-  private Optional<BackendCollection> openWhenReady(
-      Session session, IndexModel first, FieldNames fields) {
-    return poll(session, first, IndexModel::isInitializing, "the index to be ready")
+  private Optional<BackendCollection<?>> openWhenReady(Session session, PineconeSchema first) {
+    return poll(session, first, PineconeSchema::isInitializing, "the index to be ready")
         .map(
             index -> {
               if (index.hasFailed()) {
                 throw new BackendException(Kind.SERVER_ERROR, "the index failed to initialize");
               }
-              return new PineconeCollection(
-                  index,
-                  hosts.dataPlane(session, index),
-                  fields.text().orElse(Reserved.TEXT),
-                  ticker);
+              return new PineconeCollection(index, hosts.dataPlane(session, index), ticker);
             });
   }
 
   @Override
   public Optional<CollectionInfo> describe(Session session, String name) {
-    return find(session, name).map(IndexModel::info);
+    return find(session, name).map(PineconeSchema::info);
   }
 
   @Override
   public List<String> list(Session session) {
-    return session.send(
-        probe(),
-        in ->
-            in.tree().getAsJsonObject().get("indexes") instanceof JsonArray indexes
-                ? indexes.asList().stream()
-                    .map(index -> index.getAsJsonObject().get("name").getAsString())
-                    .toList()
-                : List.of());
+    return Trees.objects(session.send(probe()), "indexes").stream()
+        .map(index -> Trees.string(index, "name"))
+        .toList();
   }
 
   @Override
@@ -192,14 +180,16 @@ public final class PineconeBackend implements Backend {
             });
   }
 
-  private static Optional<IndexModel> find(Session session, String name) {
-    return INDEX_NAME.matcher(name).matches() ? IndexModel.find(session, name) : Optional.empty();
+  private static Optional<PineconeSchema> find(Session session, String name) {
+    return INDEX_NAME.matcher(name).matches()
+        ? PineconeSchema.find(session, name)
+        : Optional.empty();
   }
 
   /** Describes an index again and again until it is gone or no longer pending. */
-  private static Optional<IndexModel> poll(
-      Session session, IndexModel first, Predicate<IndexModel> pending, String waitingFor) {
-    Optional<IndexModel> index = Optional.of(first);
+  private static Optional<PineconeSchema> poll(
+      Session session, PineconeSchema first, Predicate<PineconeSchema> pending, String waitingFor) {
+    Optional<PineconeSchema> index = Optional.of(first);
     Duration pause = FIRST_POLL;
     while (index.filter(pending).isPresent()) {
       session.pause(pause, waitingFor);

@@ -1,17 +1,18 @@
 package dev.cistern.vector.pinecone.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cistern.vector.CollectionInfo;
-import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
+import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
+import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Search;
@@ -23,13 +24,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on the records of one index, which go to its own host. */
-final class PineconeCollection implements BackendCollection {
+final class PineconeCollection implements BackendCollection<Clause> {
   static final String DEFAULT_NAMESPACE = "__default__";
 
   private static final Pattern NAMESPACE = Pattern.compile("[\\x01-\\x7f]+");
@@ -37,26 +38,18 @@ final class PineconeCollection implements BackendCollection {
   /** 2 MB, less room for the namespace. */
   private static final int MAX_BATCH_BYTES = 2_000_000 - 2000;
 
-  private final IndexModel index;
+  private final PineconeSchema index;
   private final CollectionInfo info;
-  private final String textField;
   private final DataPlane plane;
-  private final Selector selector;
-  private final Records records;
-  private final Searches searches;
-  private final Deletes deletes;
+  private final Reads reads;
   private final MetricWatch metricWatch;
 
-  PineconeCollection(IndexModel index, DataPlane plane, String textField, LongSupplier ticker) {
+  PineconeCollection(PineconeSchema index, DataPlane plane, LongSupplier ticker) {
     this.index = index;
     this.info = index.info();
-    this.textField = textField;
     this.plane = plane;
-    this.selector = new Selector(index, plane);
-    Replies replies = new Replies(info.metric());
-    this.records = new Records(plane, replies, info.dimension().orElseThrow());
-    this.searches = new Searches(plane, replies, records);
-    this.deletes = new Deletes(plane, records, !index.isPodBased());
+    this.reads =
+        new Reads(plane, new PineconeRecords(info.metric()), info.dimension().orElseThrow());
     this.metricWatch = new MetricWatch(plane, info.metric(), ticker);
   }
 
@@ -75,8 +68,9 @@ final class PineconeCollection implements BackendCollection {
     return Traits.builder()
         .keptIds(Ids::isKept)
         .namespaces(Traits.Namespaces.NATIVE)
-        .textField(textField)
-        .numbersAsDoubles(true)
+        .origin(Traits.Origin.OTHER) // an index does not say who made it
+        .textField(Reserved.TEXT)
+        .numbers(Traits.Numbers.AS_DOUBLES, field -> true)
         .rereads(false) // that would put the control plane in the way of every call
         .batches(DataPlane.MAX_RECORDS, MAX_BATCH_BYTES)
         .maxRecordBytes(MAX_BATCH_BYTES)
@@ -87,6 +81,11 @@ final class PineconeCollection implements BackendCollection {
   @Override
   public Optional<String> host() {
     return Optional.of(plane.host());
+  }
+
+  @Override
+  public List<String> someNamespaces(Session session) {
+    return plane.statistics(session, null, Clause.ALL).someNamespaces();
   }
 
   @Override
@@ -102,38 +101,12 @@ final class PineconeCollection implements BackendCollection {
 
   @Override
   public void check(StoredRecord record) {
-    record.fields().keySet().forEach(Expressions::checkName);
-    if (isZero(record.vector())) {
-      throw BackendException.unsupported("its vector is all zeros, which Pinecone refuses");
-    }
-    if (record.jsonBytesWithoutVector() > Records.MAX_METADATA_BYTES) {
-      int bytes = JsonOut.toString(out -> out.value(record.fields())).getBytes(UTF_8).length;
-      if (bytes > Records.MAX_METADATA_BYTES) {
-        throw BackendException.invalid(
-            "its metadata and text take "
-                + bytes
-                + " bytes, above the limit of "
-                + Records.MAX_METADATA_BYTES);
-      }
-    }
-  }
-
-  private static boolean isZero(float[] vector) {
-    for (float value : vector) {
-      if (value != 0) {
-        return false;
-      }
-    }
-    return true;
+    PineconeRecords.check(record);
   }
 
   @Override
   public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
-    out.beginObject().field("id", record.id()).field("values", record.vector());
-    if (!record.fields().isEmpty()) {
-      out.field("metadata", record.fields());
-    }
-    out.endObject();
+    PineconeRecords.write(record, out);
   }
 
   @Override
@@ -151,19 +124,19 @@ final class PineconeCollection implements BackendCollection {
     if (reply.get("upsertedCount") instanceof Long taken && taken != sent) {
       throw BackendException.badResponse("the server took " + taken + " of " + sent + " records");
     }
-    deletes.byId(session, scope, Ids.mappedPlaces(batch.records().stream().map(StoredRecord::id)));
+    deleteStored(session, scope, Ids.mappedPlaces(batch.records().stream().map(StoredRecord::id)));
     return Map.of();
   }
 
   @Override
-  public List<Row> fetch(Session session, Scope scope, List<String> ids) {
-    Map<String, Row> found = records.byId(session, scope, Ids.allPlaces(ids));
+  public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
+    Map<String, Row> found = reads.byId(session, scope, Ids.allPlaces(ids));
     List<Row> rows = new ArrayList<>();
     for (String id : ids) {
       // A record in the mapped place has not been replaced through this library, so it comes first.
       Row row = Ids.mappedPlace(id).map(found::get).orElse(found.get(id));
       if (row != null) {
-        rows.add(new Row(id, 0, row.vector(), row.fields(), null));
+        rows.add(new Row(id, 0, row.vector(), row.fields(), null, row.extras()));
       }
     }
     return rows;
@@ -171,39 +144,74 @@ final class PineconeCollection implements BackendCollection {
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    deletes.byId(session, scope, Ids.allPlaces(ids));
+    deleteStored(session, scope, Ids.allPlaces(ids));
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Filter filter) {
-    deletes.matching(session, scope, selector.forDeleting(session, scope, filter));
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause where) {
+    deleteStored(session, scope, ids);
   }
 
   @Override
-  public long count(Session session, Scope scope, Filter filter) {
-    Selection selection = selector.forReading(session, scope, filter);
-    if (filter.equals(Filter.ALL) || index.isPodBased()) {
-      return plane.count(session, scope, filter);
-    }
-    LongAdder count = new LongAdder();
-    records.forEachPage(session, scope, selection, rows -> count.add(rows.size()));
-    return count.sum();
+  public FilterTranslator<Clause> filters(Session session, Scope scope, boolean toDelete) {
+    return new PineconeFilters(index, plane, session, scope, toDelete);
   }
 
   @Override
-  public List<Row> search(Session session, Scope scope, Search search) {
+  public void deleteWhere(Session session, Scope scope, Clause where) {
+    sendDelete(
+        session, scope, where.equals(Clause.ALL) ? Map.of("deleteAll", true) : where.members());
+  }
+
+  @Override
+  public OptionalLong count(Session session, Scope scope, Clause where) {
+    return where.equals(Clause.ALL) || index.isPodBased()
+        ? OptionalLong.of(plane.count(session, scope, where))
+        : OptionalLong.empty();
+  }
+
+  @Override
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Clause>> searches) {
     metricWatch.check(session);
-    Selection selection = selector.forReading(session, scope, search.filter());
-    return searches.search(session, scope, search, selection);
+    return List.of(reads.search(session, scope, searches.get(0)));
   }
 
   @Override
   public Page scan(
-      Session session, Scope scope, Filter filter, @Nullable Object cursor, int pageSize) {
+      Session session,
+      Scope scope,
+      Clause where,
+      @Nullable Object cursor,
+      int pageSize,
+      Parts parts) {
     if (index.isPodBased()) {
-      throw BackendException.unsupported("a pod-based index cannot list its records");
+      throw BackendException.unsupported(
+          "a pod-based index cannot list its records, as is needed for a scan and for a filter that"
+              + " Pinecone cannot decide: a range of strings, an instant, or a negated range on"
+              + " values that are not numbers");
     }
-    Selection selection = selector.forReading(session, scope, filter);
-    return records.page(session, scope, selection, cursor, pageSize);
+    return reads.page(session, scope, where, cursor, pageSize);
+  }
+
+  /** A query is one request, and pods take it too. Only with its values has it the sparse ones. */
+  @Override
+  public List<Row> sample(Session session, Scope scope, Clause where, int most, Parts parts) {
+    float[] anyVector = new float[reads.dimension()];
+    anyVector[0] = 1;
+    return reads.search(session, scope, new Search<>(anyVector, most, where, true));
+  }
+
+  private void deleteStored(Session session, Scope scope, List<String> ids) {
+    for (List<String> part : Lists.split(ids, DataPlane.MAX_RECORDS)) {
+      if (!index.isPodBased()) { // which has no limit on the rate of deletes
+        plane.awaitTurnToDelete(session, part.size());
+      }
+      sendDelete(session, scope, Map.of("ids", part));
+    }
+  }
+
+  private void sendDelete(Session session, Scope scope, Map<String, ?> selector) {
+    Request request = plane.post(scope, out -> out.fields(selector), "vectors", "delete");
+    DataPlane.sendPatiently(session, request, JsonIn::tree);
   }
 }

@@ -1,21 +1,62 @@
 package dev.cistern.vector.pinecone.internal;
 
-import com.google.gson.JsonPrimitive;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.stream.JsonToken;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.StoredRecord;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the data plane's replies, which leave out whatever is empty or zero. */
-record Replies(Metric metric) {
+/** Writes records, and reads them from replies, which leave out whatever is empty or zero. */
+record PineconeRecords(Metric metric) {
+  static final int MAX_METADATA_BYTES = 40 << 10;
+
+  static void check(StoredRecord record) {
+    record.fields().keySet().forEach(PineconeFilters::checkName);
+    if (isZero(record.vector())) {
+      throw BackendException.unsupported("its vector is all zeros, which Pinecone refuses");
+    }
+    if (record.jsonBytesWithoutVector() > MAX_METADATA_BYTES) {
+      int bytes = JsonOut.toString(out -> out.value(record.fields())).getBytes(UTF_8).length;
+      if (bytes > MAX_METADATA_BYTES) {
+        throw BackendException.invalid(
+            "its metadata and text take "
+                + bytes
+                + " bytes, above the limit of "
+                + MAX_METADATA_BYTES);
+      }
+    }
+  }
+
+  private static boolean isZero(float[] vector) {
+    for (float value : vector) {
+      if (value != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static void write(StoredRecord record, JsonOut out) throws IOException {
+    out.beginObject().field("id", record.id()).field("values", record.vector());
+    if (record.old() != null && record.old().extras() != null) {
+      out.field("sparseValues", record.old().extras());
+    }
+    if (!record.fields().isEmpty()) {
+      out.field("metadata", record.fields());
+    }
+    out.endObject();
+  }
+
   /** Reads the reply to a query, a fetch, a fetch by metadata or a listing of ids. */
   Page page(JsonIn in) throws IOException {
     List<Row> rows = List.of();
@@ -31,47 +72,6 @@ record Replies(Metric metric) {
     }
     in.endObject();
     return new Page(rows, "".equals(next) ? null : next);
-  }
-
-  /** Reads the count of one namespace from an index's statistics. */
-  static long count(JsonIn in, @Nullable String namespace) throws IOException {
-    // The default namespace goes by two names. An index can have 100,000 others.
-    List<String> names =
-        namespace == null ? List.of("", PineconeCollection.DEFAULT_NAMESPACE) : List.of(namespace);
-    long count = 0;
-    in.beginObject();
-    while (in.hasNext()) {
-      if (!in.nextName().equals("namespaces") || in.peek() == JsonToken.NULL) {
-        in.skipValue();
-        continue;
-      }
-      in.beginObject();
-      while (in.hasNext()) {
-        if (!names.contains(in.nextName())) {
-          in.skipValue();
-        } else if (in.tree().getAsJsonObject().get("vectorCount") instanceof JsonPrimitive number) {
-          count = Math.max(count, number.getAsLong());
-        }
-      }
-      in.endObject();
-    }
-    in.endObject();
-    return count;
-  }
-
-  /** Reads the metric from an index's statistics. */
-  static Optional<String> metricName(JsonIn in) throws IOException {
-    Optional<String> name = Optional.empty();
-    in.beginObject();
-    while (in.hasNext()) {
-      if (in.nextName().equals("metric") && in.peek() == JsonToken.STRING) {
-        name = Optional.of(in.nextString()).filter(found -> !found.isEmpty());
-      } else {
-        in.skipValue();
-      }
-    }
-    in.endObject();
-    return name;
   }
 
   private List<Row> rows(JsonIn in) throws IOException {
@@ -92,7 +92,8 @@ record Replies(Metric metric) {
     String id = null;
     double score = 0;
     float[] values = null;
-    Map<String, Object> metadata = Map.of();
+    Map<String, Object> metadata = Collections.emptyMap();
+    Map<String, Object> sparse = Map.of();
     in.beginObject();
     while (in.hasNext()) {
       switch (in.nextName()) {
@@ -100,6 +101,7 @@ record Replies(Metric metric) {
         case "score" -> score = in.nextDouble();
         case "values" -> values = in.skipNull() ? null : in.nextFloats();
         case "metadata" -> metadata = in.nextFields();
+        case "sparseValues" -> sparse = in.nextFields();
         default -> in.skipValue();
       }
     }
@@ -109,6 +111,9 @@ record Replies(Metric metric) {
     }
     // The API description says that higher is always closer, but this one is a squared distance.
     double closeness = metric == Metric.EUCLIDEAN ? Row.scoreOfSquaredDistance(score) : score;
-    return new Row(id, closeness, values, metadata, null);
+    // All numbers are doubles there, though a whole one comes without its point.
+    metadata.replaceAll((name, it) -> it instanceof Long whole ? (Object) whole.doubleValue() : it);
+    boolean hasSparse = sparse.get("indices") instanceof List<?> indices && !indices.isEmpty();
+    return new Row(id, closeness, values, metadata, null, hasSparse ? sparse : null);
   }
 }

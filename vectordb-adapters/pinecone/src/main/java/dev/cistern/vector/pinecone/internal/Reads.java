@@ -2,26 +2,25 @@ package dev.cistern.vector.pinecone.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
+import dev.cistern.vector.spi.Search;
 import dev.cistern.vector.spi.Session;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads whole records, by id or page by page, in replies that stay under Pinecone's 4 MB. */
-record Records(DataPlane plane, Replies replies, int dimension) {
-  static final int MAX_METADATA_BYTES = 40 << 10;
+/** Reads records by id, page by page or by a query, in replies that stay under Pinecone's 4 MB. */
+record Reads(DataPlane plane, PineconeRecords records, int dimension) {
 
   private static final int MAX_LISTED = 100;
   private static final int USUAL_METADATA_BYTES = 4 << 10;
@@ -35,40 +34,70 @@ record Records(DataPlane plane, Replies replies, int dimension) {
   Map<String, Row> byId(Session session, Scope scope, List<String> ids) {
     Map<String, Row> found = new LinkedHashMap<>();
     session
-        .inParallel(fitInUrls(ids), part -> fetchOrHalve(session, scope, part))
+        .inParallel(
+            Lists.split(ids, DataPlane.MAX_RECORDS, MAX_FETCH_ID_BYTES, Reads::bytesInUrl),
+            part -> fetchOrHalve(session, scope, part))
         .forEach(rows -> rows.forEach(row -> found.put(row.id(), row)));
     return found;
   }
 
-  /** Returns a page of a selection's records. It may be empty without being the last. */
-  Page page(Session session, Scope scope, Selection selection, @Nullable Object cursor, int size) {
+  /** Returns a page of a clause's records. It may be empty without being the last. */
+  Page page(Session session, Scope scope, Clause where, @Nullable Object cursor, int size) {
     Page page =
-        selection.candidates().equals(Filter.ALL)
+        where.sent().isEmpty()
             ? listAndFetch(session, scope, cursor, size)
-            : matching(session, scope, selection.candidates(), cursor, size);
-    return new Page(selection.keep(page.rows()), page.next());
+            : matching(session, scope, where, cursor, size);
+    return new Page(where.keep(page.rows()), page.next());
   }
 
-  /** Gives all of a selection's records to a consumer, a page at a time. */
-  void forEachPage(Session session, Scope scope, Selection selection, Consumer<List<Row>> rows) {
-    Object cursor = null;
-    do {
-      Page page = page(session, scope, selection, cursor, DataPlane.MAX_RECORDS);
-      rows.accept(page.rows());
-      cursor = page.next();
-    } while (cursor != null);
+  /** Where the results do not fit in a reply, ids and scores come first and the rest is fetched. */
+  List<Row> search(Session session, Scope scope, Search<Clause> search) {
+    long leastVectorBytes = (long) search.limit() * dimension * Float.BYTES;
+    if (!search.withVectors() || leastVectorBytes <= MAX_REPLY_BYTES) {
+      try {
+        return query(session, scope, search, true);
+      } catch (BackendException e) {
+        if (!mayHaveBeenTooLarge(e, search.limit())) {
+          throw e;
+        }
+      }
+    }
+    List<Row> filled = new ArrayList<>();
+    for (List<Row> part :
+        Lists.split(query(session, scope, search, false), DataPlane.MAX_RECORDS)) {
+      Map<String, Row> fetched = byId(session, scope, part.stream().map(Row::id).toList());
+      for (Row ranked : part) {
+        Row whole = fetched.get(ranked.id());
+        if (whole != null) { // else it has gone since
+          // A fetch always brings the vectors, and 10,000 unwanted ones could fill the heap.
+          float[] vector = search.withVectors() ? whole.vector() : null;
+          filled.add(
+              new Row(whole.id(), ranked.score(), vector, whole.fields(), null, whole.extras()));
+        }
+      }
+    }
+    return search.where().keep(filled);
   }
 
-  /** Returns whether so many vectors are over the limit even at four bytes a float. */
-  boolean vectorsCannotFit(int count) {
-    return (long) count * dimension * Float.BYTES > MAX_REPLY_BYTES;
+  private List<Row> query(
+      Session session, Scope scope, Search<Clause> search, boolean withContent) {
+    Request.Body members =
+        out ->
+            out.field("vector", search.vector())
+                .field("topK", search.limit())
+                .field("includeMetadata", withContent)
+                .field("includeValues", withContent && search.withVectors())
+                .fields(search.where().members());
+    return DataPlane.send(session, plane.post(scope, members, "query").readOnly(), records::page)
+        .map(Page::rows)
+        .orElse(List.of());
   }
 
   /**
    * Returns whether the size of its reply can be why a request for so many records failed. Pinecone
    * does not say how it reports that, so any refusal counts.
    */
-  boolean mayHaveBeenTooLarge(BackendException failure, int count) {
+  private boolean mayHaveBeenTooLarge(BackendException failure, int count) {
     return count > thatAlwaysFit()
         && (failure.kind() == Kind.REJECTED || failure.kind() == Kind.TOO_LARGE);
   }
@@ -88,19 +117,8 @@ record Records(DataPlane plane, Replies replies, int dimension) {
     }
   }
 
-  private static List<List<String>> fitInUrls(List<String> ids) {
-    List<List<String>> parts = new ArrayList<>();
-    int bytes = MAX_FETCH_ID_BYTES;
-    for (String id : ids) {
-      int size = "&ids=".length() + URLEncoder.encode(id, UTF_8).replace("+", "%20").length();
-      bytes += size;
-      if (bytes > MAX_FETCH_ID_BYTES) {
-        parts.add(new ArrayList<>());
-        bytes = size;
-      }
-      parts.get(parts.size() - 1).add(id);
-    }
-    return parts;
+  private static long bytesInUrl(String id) {
+    return "&ids=".length() + URLEncoder.encode(id, UTF_8).replace("+", "%20").length();
   }
 
   private Page listAndFetch(Session session, Scope scope, @Nullable Object cursor, int size) {
@@ -119,32 +137,32 @@ record Records(DataPlane plane, Replies replies, int dimension) {
    * that is refused, for as many as always do.
    */
   private Page matching(
-      Session session, Scope scope, Filter filter, @Nullable Object cursor, int size) {
+      Session session, Scope scope, Clause where, @Nullable Object cursor, int size) {
     int usual = Math.min(size, thatFit(USUAL_METADATA_BYTES));
     try {
-      return fetchByMetadata(session, scope, filter, cursor, usual);
+      return fetchByMetadata(session, scope, where, cursor, usual);
     } catch (BackendException e) {
       if (!mayHaveBeenTooLarge(e, usual)) {
         throw e;
       }
-      return fetchByMetadata(session, scope, filter, cursor, thatAlwaysFit());
+      return fetchByMetadata(session, scope, where, cursor, thatAlwaysFit());
     }
   }
 
   private Page fetchByMetadata(
-      Session session, Scope scope, Filter filter, @Nullable Object cursor, int limit) {
+      Session session, Scope scope, Clause where, @Nullable Object cursor, int limit) {
     Request.Body members =
         out -> {
-          out.field("filter", Expressions.of(filter)).field("limit", limit);
+          out.fields(where.members()).field("limit", limit);
           if (cursor != null) {
             out.field("paginationToken", cursor);
           }
         };
-    return send(session, plane.post(scope, members, "vectors", "fetch_by_metadata"));
+    return send(session, plane.post(scope, members, "vectors", "fetch_by_metadata").readOnly());
   }
 
   private int thatAlwaysFit() {
-    return thatFit(MAX_METADATA_BYTES);
+    return thatFit(PineconeRecords.MAX_METADATA_BYTES);
   }
 
   private int thatFit(int metadataBytes) {
@@ -152,7 +170,7 @@ record Records(DataPlane plane, Replies replies, int dimension) {
   }
 
   private Page send(Session session, Request request) {
-    return DataPlane.sendPatiently(session, request, replies::page)
+    return DataPlane.sendPatiently(session, request, records::page)
         .orElse(new Page(List.of(), null));
   }
 }

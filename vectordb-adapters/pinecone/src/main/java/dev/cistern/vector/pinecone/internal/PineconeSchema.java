@@ -10,37 +10,37 @@ import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Trees;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The control plane's description of an index. Up to API version 2026-04 it has a {@code
  * dimension}, a {@code metric} and a {@code spec}; since 2026-07, a {@code schema} of fields and a
  * {@code deployment}.
  */
-record IndexModel(String name, String host, JsonObject json) {
+record PineconeSchema(String name, String host, JsonObject json) {
   private static final String FIRST_VERSION_WITH_SCHEMA = "2026-07";
 
   /** Under any other name, the vector would make it an index of documents, with other routes. */
   private static final String VECTOR_FIELD = "_values";
 
-  static IndexModel read(JsonIn in) {
+  static PineconeSchema read(JsonIn in) {
     JsonObject json = in.tree().getAsJsonObject();
     if (!(json.get("name") instanceof JsonPrimitive name
         && json.get("host") instanceof JsonPrimitive host)) {
       throw BackendException.badResponse("the index's description lacks its name or host");
     }
-    return new IndexModel(name.getAsString(), host.getAsString(), json);
+    return new PineconeSchema(name.getAsString(), host.getAsString(), json);
   }
 
   /** Asks the control plane. Empty if there is no such index. */
-  static Optional<IndexModel> find(Session session, String name) {
-    return session.sendIfFound(Request.get("indexes", name), IndexModel::read);
+  static Optional<PineconeSchema> find(Session session, String name) {
+    return session.sendIfFound(Request.get("indexes", name), PineconeSchema::read);
   }
 
   /** Returns the body of the request that creates a serverless index. */
@@ -64,7 +64,7 @@ record IndexModel(String name, String host, JsonObject json) {
       throw BackendException.unsupported("it is not an index of dense vectors");
     }
     for (Metric metric : Metric.values()) {
-      if (new JsonPrimitive(nameOf(metric)).equals(vector.get("metric"))) {
+      if (Trees.string(vector, "metric").equals(nameOf(metric))) {
         return new CollectionInfo(name, OptionalInt.of(dimension.getAsInt()), metric);
       }
     }
@@ -73,13 +73,11 @@ record IndexModel(String name, String host, JsonObject json) {
 
   /** Returns the host behind the project's private endpoint, if it has one. */
   Optional<String> privateHost() {
-    return Optional.ofNullable(at("private_host"))
-        .map(JsonElement::getAsString)
-        .filter(found -> !found.isEmpty());
+    return Optional.of(Trees.string(json, "private_host")).filter(found -> !found.isEmpty());
   }
 
   boolean isInitializing() {
-    return isIn("Initializing") && !new JsonPrimitive(true).equals(at("status", "ready"));
+    return isIn("Initializing") && !Trees.flag(json, "status", "ready");
   }
 
   boolean hasFailed() {
@@ -87,23 +85,23 @@ record IndexModel(String name, String host, JsonObject json) {
   }
 
   boolean isPodBased() {
-    return at("spec", "pod") != null
-        || new JsonPrimitive("pod").equals(at("deployment", "deployment_type"));
+    return Trees.at(json, "spec", "pod").isJsonObject()
+        || Trees.string(json, "deployment", "deployment_type").equals("pod");
   }
 
   /** Returns the only fields that filters can see, or nothing if they see all. */
   Optional<Set<String>> filterableFields() {
-    if (at("spec", "pod", "metadata_config", "indexed") instanceof JsonArray indexed) {
+    if (Trees.at(json, "spec", "pod", "metadata_config", "indexed") instanceof JsonArray indexed) {
       return Optional.of(
           indexed.asList().stream().map(JsonElement::getAsString).collect(Collectors.toSet()));
     }
     for (String deployment : List.of("serverless", "byoc")) {
-      if (at("spec", deployment, "schema", "fields") instanceof JsonObject fields) {
+      if (Trees.at(json, "spec", deployment, "schema", "fields") instanceof JsonObject fields) {
         return Optional.of(filterableAmong(fields));
       }
     }
     // This schema always lists the vectors, and metadata only where its indexing is limited.
-    return at("schema", "fields") instanceof JsonObject fields
+    return Trees.at(json, "schema", "fields") instanceof JsonObject fields
             && fields.asMap().values().stream().anyMatch(f -> f.getAsJsonObject().has("filterable"))
         ? Optional.of(filterableAmong(fields))
         : Optional.empty();
@@ -112,15 +110,13 @@ record IndexModel(String name, String host, JsonObject json) {
   /** Reads the fields of a schema, which has one form for an index and for a namespace. */
   static Set<String> filterableAmong(JsonObject fields) {
     return fields.keySet().stream()
-        .filter(
-            field ->
-                new JsonPrimitive(true).equals(fields.getAsJsonObject(field).get("filterable")))
+        .filter(field -> Trees.flag(fields, field, "filterable"))
         .collect(Collectors.toSet());
   }
 
   /** Returns the object that has the vector's dimension and metric, if there is a dense one. */
   private JsonObject vector() {
-    if (!(at("schema", "fields") instanceof JsonObject fields)) {
+    if (!(Trees.at(json, "schema", "fields") instanceof JsonObject fields)) {
       return json;
     }
     if (fields.get(VECTOR_FIELD) instanceof JsonObject dense) {
@@ -128,7 +124,7 @@ record IndexModel(String name, String host, JsonObject json) {
     }
     for (JsonElement field : fields.asMap().values()) {
       // An index with an embedding model of Pinecone's takes vectors as well as text.
-      if (new JsonPrimitive("semantic_text").equals(field.getAsJsonObject().get("type"))) {
+      if (Trees.string(field, "type").equals("semantic_text")) {
         return field.getAsJsonObject();
       }
     }
@@ -148,14 +144,6 @@ record IndexModel(String name, String host, JsonObject json) {
   }
 
   private boolean isIn(String state) {
-    return new JsonPrimitive(state).equals(at("status", "state"));
-  }
-
-  private @Nullable JsonElement at(String... path) {
-    JsonElement element = json;
-    for (String member : path) {
-      element = element instanceof JsonObject object ? object.get(member) : null;
-    }
-    return element == null || element.isJsonNull() ? null : element;
+    return Trees.string(json, "status", "state").equals(state);
   }
 }

@@ -1,0 +1,97 @@
+package dev.cistern.vector.milvus.internal;
+
+import static dev.cistern.vector.milvus.internal.Expressions.NONE;
+import static dev.cistern.vector.milvus.internal.Expressions.all;
+import static dev.cistern.vector.milvus.internal.Expressions.any;
+import static dev.cistern.vector.milvus.internal.Expressions.not;
+
+import dev.cistern.vector.Filter.Operator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Writes the tests of one key inside a JSON field.
+ *
+ * <p>A comparison with a key that is absent, or of another type, is false before Milvus 2.6.20 and
+ * "unknown" since, and {@code not} keeps it unknown. So a complement lists every way in which a row
+ * can fail a test, each as something that comes out true under both logics.
+ *
+ * @param path such as {@code metadata["file"]["name"]}
+ * @param isMap gives a test for a map under the key, if one is known. Milvus has none of its own.
+ */
+record JsonKey(Column root, String path, Function<JsonKey, Optional<String>> isMap) {
+  /** Returns the rows with a list under the key, unless there is nothing in it to match. */
+  Clause isList() {
+    return clause(all(exists(), hasElements()), () -> isScalarUnlike(List.of()));
+  }
+
+  /** Returns the rows in which the key, or an element of its list, equals one of some values. */
+  Clause equalsAny(List<Object> values) {
+    String equal = Expressions.compare(path, Operator.EQ, values);
+    // In a list, older releases find a stored 2.0 only by a literal with a point.
+    String contained =
+        values.get(0) instanceof Long
+            ? any(
+                contains(values),
+                contains(values.stream().map(it -> ((Long) it).doubleValue()).toList()))
+            : contains(values);
+    Object value = values.get(0);
+    return clause(
+        any(equal, contained),
+        () ->
+            any(
+                all(isLike(value), not(equal)),
+                isScalarUnlike(value),
+                all(hasElements(), not(contained))));
+  }
+
+  /** Returns the rows in which the key itself passes a comparison. */
+  Clause passes(Operator operator, List<Object> values) {
+    return clause(
+        Expressions.compare(path, operator, values),
+        () -> any(isScalarUnlike(values.get(0)), hasElements()));
+  }
+
+  /** Returns an expression that only a map under the key can fail, and only since 2.6.20. */
+  String isDecided() {
+    return any(isAbsent(), not(isLike("")), isScalarUnlike(List.of()), hasElements());
+  }
+
+  String exists() {
+    return "exists " + path;
+  }
+
+  String hasElements() {
+    return "array_length(" + path + ") > 0";
+  }
+
+  private Clause clause(String holds, Supplier<String> failsOtherwise) {
+    return Clause.of(
+        holds,
+        () -> isMap.apply(this).map(map -> any(not(holds), isAbsent(), failsOtherwise.get(), map)));
+  }
+
+  private String isAbsent() {
+    return any(root.nullable() ? root.name() + " is null" : NONE, not(exists()));
+  }
+
+  private String contains(List<?> values) {
+    return "json_contains_any(" + path + ", " + Expressions.list(values) + ")";
+  }
+
+  private String isScalarUnlike(Object value) {
+    return any(
+        value instanceof String ? NONE : isLike(""),
+        value instanceof Number ? NONE : isLike(0),
+        value instanceof Boolean ? NONE : isLike(true));
+  }
+
+  private String isLike(Object value) {
+    if (value instanceof Boolean) {
+      return any(path + " == true", path + " == false");
+    }
+    return path + " >= " + (value instanceof String ? "\"\"" : Double.toString(-Double.MAX_VALUE));
+  }
+}

@@ -1,0 +1,195 @@
+package dev.cistern.vector.pinecone.internal;
+
+import com.google.gson.JsonPrimitive;
+import dev.cistern.vector.Filter.Operator;
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Comparison;
+import dev.cistern.vector.spi.Field;
+import dev.cistern.vector.spi.FilterTranslator;
+import dev.cistern.vector.spi.Lists;
+import dev.cistern.vector.spi.Reserved;
+import dev.cistern.vector.spi.Scope;
+import dev.cistern.vector.spi.Selection;
+import dev.cistern.vector.spi.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates the comparisons of one call. Pinecone does not say whether {@code $ne} and {@code
+ * $nin} match a record that lacks the field, so each negation spells that case out.
+ */
+final class PineconeFilters implements FilterTranslator<Clause> {
+  private static final int LONGEST_LIST = 10_000;
+
+  private final DataPlane plane;
+  private final Session session;
+  private final Scope scope;
+  private final boolean toDelete;
+  private final PineconeSchema opened;
+  private @Nullable PineconeSchema current;
+  private boolean askedNamespace;
+  private Optional<Set<String>> ofNamespace = Optional.empty();
+
+  PineconeFilters(
+      PineconeSchema opened, DataPlane plane, Session session, Scope scope, boolean toDelete) {
+    this.opened = opened;
+    this.plane = plane;
+    this.session = session;
+    this.scope = scope;
+    this.toDelete = toDelete;
+  }
+
+  /** Refuses a name that would be read as an operator. */
+  static void checkName(String field) {
+    if (field.startsWith("$")) {
+      throw refusal(field, "starts with $, which marks Pinecone's operators");
+    }
+  }
+
+  @Override
+  public Clause everything() {
+    return Clause.ALL;
+  }
+
+  @Override
+  public Clause nothing() {
+    return Clause.NONE;
+  }
+
+  @Override
+  public Clause and(List<Clause> clauses) {
+    return Clause.and(clauses);
+  }
+
+  @Override
+  public Clause or(List<Clause> clauses) {
+    return Clause.or(clauses);
+  }
+
+  /**
+   * This saves no reading. But reads lag, so a record that Pinecone is sure of must not be deleted
+   * by its id as well: it may have been rewritten since.
+   */
+  @Override
+  public Optional<Clause> complement(Clause clause) {
+    return toDelete ? Optional.of(new Clause(Map.of(), clause.test().negate())) : Optional.empty();
+  }
+
+  @Override
+  public Selection<Clause> equality(Comparison comparison) {
+    if (!canAsk(comparison.field(), comparison.negated())) {
+      return unknown();
+    }
+    String field = comparison.field().name();
+    boolean negated = comparison.negated();
+    List<Clause> parts = new ArrayList<>(1);
+    for (List<Object> values : Lists.split(comparison.values(), LONGEST_LIST)) {
+      Predicate<Object> passes = stored -> comparison.with(values).holdsFor(stored) != negated;
+      parts.add(
+          comparison.values().size() == 1
+              ? Clause.of(field, negated ? "$ne" : "$eq", values.get(0), passes)
+              : Clause.of(field, negated ? "$nin" : "$in", values, passes));
+    }
+    return Selection.exactly(negated ? orAbsent(field, and(parts)) : or(parts));
+  }
+
+  @Override
+  public Selection<Clause> range(Comparison comparison) {
+    if (!canAsk(comparison.field(), comparison.negated())) {
+      return unknown();
+    }
+    String field = comparison.field().name();
+    boolean negated = comparison.negated();
+    if (comparison.value() instanceof String) { // Pinecone orders only numbers
+      return negated
+          ? new Selection<>(Clause.exists(field, false), everything())
+          : atMost(Clause.exists(field, true));
+    }
+    String operator =
+        switch (comparison.operator()) {
+          case GT -> negated ? "$lte" : "$gt";
+          case GTE -> negated ? "$lt" : "$gte";
+          case LT -> negated ? "$gte" : "$lt";
+          case LTE -> negated ? "$gt" : "$lte";
+          case EQ -> throw new IllegalArgumentException("Not a range");
+        };
+    Clause numbers =
+        Clause.of(
+            field,
+            operator,
+            comparison.value(),
+            stored -> stored instanceof Number && comparison.holdsFor(stored) != negated);
+    if (!negated) {
+      return Selection.exactly(numbers);
+    }
+    // A value of another type matches too, and Pinecone has no test of types.
+    return Reserved.isReserved(field) || (opened.isPodBased() && holdsOnlyNumbers(field))
+        ? Selection.exactly(orAbsent(field, numbers))
+        : new Selection<>(orAbsent(field, numbers), everything());
+  }
+
+  @Override
+  public Clause presence(Field field) {
+    return canAsk(field, true) ? Clause.exists(field.name(), true) : everything();
+  }
+
+  @Override
+  public boolean accepts(Field field) {
+    if (!askedNamespace) {
+      askedNamespace = true;
+      String namespace = scope.namespace();
+      // The default namespace is never made by a request, so it cannot be given a schema.
+      if (namespace != null && !opened.isPodBased()) {
+        NamespaceSchemas schemas = plane.namespaces();
+        ofNamespace =
+            toDelete ? schemas.current(session, namespace) : schemas.recent(session, namespace);
+      }
+    }
+    return ofNamespace
+        .or((current == null ? opened : current)::filterableFields)
+        .map(fields -> fields.contains(field.name()))
+        .orElse(true);
+  }
+
+  /** A field that is not indexed looks absent, so its negation would match every record. */
+  private boolean canAsk(Field field, boolean absenceMatters) {
+    if (field.within() != null) {
+      return false;
+    }
+    checkName(field.name());
+    if (toDelete && absenceMatters && current == null) {
+      // The index may have been made again. Records can be deleted while the control plane is down.
+      current =
+          DataPlane.unlessDown(() -> PineconeSchema.find(session, opened.name())).orElse(opened);
+    }
+    if (accepts(field) || Reserved.isReserved(field.name())) {
+      return accepts(field);
+    }
+    String owner = ofNamespace.isPresent() ? "namespace" : "index";
+    throw refusal(field.name(), "is not among those that this " + owner + " can filter on");
+  }
+
+  /** Pods cannot list records for the core to test, but can count to show that none needs it. */
+  private boolean holdsOnlyNumbers(String field) {
+    Clause isNumber =
+        or(
+            List.of(
+                range(Comparison.of(field, Operator.GTE, 0L, false)).sure(),
+                range(Comparison.of(field, Operator.LT, 0L, false)).sure()));
+    return plane.count(session, scope, Clause.exists(field, true))
+        <= plane.count(session, scope, isNumber);
+  }
+
+  private static Clause orAbsent(String field, Clause clause) {
+    return Clause.or(List.of(clause, Clause.exists(field, false)));
+  }
+
+  private static BackendException refusal(String field, String why) {
+    return BackendException.unsupported("field " + new JsonPrimitive(field) + " " + why);
+  }
+}
