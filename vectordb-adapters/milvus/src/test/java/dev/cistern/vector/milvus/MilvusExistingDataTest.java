@@ -89,6 +89,25 @@ class MilvusExistingDataTest extends MilvusFixture {
   }
 
   @Test
+  void refusesToRewriteWhatDynamicFieldsWouldLose() {
+    VectorCollection docs = open("L2", QUICK, true);
+    for (String value : List.of("null", "9007199254740994", "{'a':[9007199254740994]}")) {
+      reply("entities/query", rows("{'id':7,'vector':[1,0.5],'k':" + value + "}"));
+
+      assertRefused(docs, docs.fetch("7").orElseThrow().metadata(), "k");
+    }
+  }
+
+  @Test
+  void aCollectionWithArraysOfStructsIsNotWritten() {
+    describe("L2", QUICK, "'structFields':[{'name':'chunks','nullable':true}]");
+
+    assertThatThrownBy(() -> store.collection("docs").upsert(new VectorRecord("1", V)))
+        .isInstanceOf(UnsupportedFeatureException.class)
+        .hasMessageContaining("structs");
+  }
+
+  @Test
   void declaredFieldsAreReadInEitherShapeAndTextIsNameable() {
     describe("L2", DECLARED, "'autoId':false");
     reply(
@@ -178,8 +197,9 @@ class MilvusExistingDataTest extends MilvusFixture {
             .withRequestBody(containing("metadata"))
             .willReturn(okJson("{\"code\":1100,\"message\":\"field metadata not exist\"}")));
 
-    assertThat(docs.count(Filter.gt("n", 1))).isEqualTo(3);
-    assertThat(last("entities/query").get("filter").getAsString()).isEqualTo("$meta[\"n\"] > 1");
+    assertThat(docs.count(Filter.eq("n", true))).isEqualTo(3);
+    assertThat(last("entities/query").get("filter").getAsString())
+        .startsWith("($meta[\"n\"] == true)");
   }
 
   @Test

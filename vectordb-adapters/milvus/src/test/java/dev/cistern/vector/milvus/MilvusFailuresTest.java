@@ -16,6 +16,7 @@ import dev.cistern.vector.BadResponseException;
 import dev.cistern.vector.CollectionNotFoundException;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.RequestRejectedException;
+import dev.cistern.vector.StoreTimeoutException;
 import dev.cistern.vector.StoreUnavailableException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
@@ -23,6 +24,8 @@ import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStores;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MilvusFailuresTest extends MilvusFixture {
   private static final String THROTTLED =
@@ -90,6 +93,21 @@ class MilvusFailuresTest extends MilvusFixture {
                 : okJson("{\"code\":0,\"data\":{\"upsertCount\":1}}"));
     own().upsert(new VectorRecord("a", V));
     assertThat(sent("entities/upsert")).hasSize(2).containsOnly(last("entities/upsert"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "10001, request timeout",
+    "10000, canceled",
+    "2, unavailable: context deadline exceeded"
+  })
+  void aWriteThatMayStillLandIsNotSentAgain(int code, String message) {
+    reply("entities/delete", "{'code':" + code + ",'message':'" + message + "'}");
+
+    assertThatThrownBy(() -> own().delete("a"))
+        .isInstanceOf(StoreTimeoutException.class)
+        .hasMessageContaining("outcome is unknown");
+    assertThat(sent("entities/delete")).hasSize(1);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.cistern.vector.milvus;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.matchingJsonPath;
 import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
 import static com.github.tomakehurst.wiremock.client.WireMock.post;
 import static com.github.tomakehurst.wiremock.client.WireMock.postRequestedFor;
@@ -43,6 +44,12 @@ abstract class MilvusFixture {
 
   @BeforeEach
   void connect() {
+    // Opening another client's collection looks at some rows, whatever a test answers to queries.
+    MOCK.stubFor(
+        post(BASE + "entities/query")
+            .atPriority(1)
+            .withRequestBody(matchingJsonPath("$[?(@.limit == 16)]"))
+            .willReturn(okJson(json(rows("{'id':1,'body':'b'}")).toString())));
     reply("collections/list", "{'code':0,'data':['b','a']}");
     store = Milvus.builder(MOCK.url()).retryDelay(Duration.ofMillis(1)).build();
   }

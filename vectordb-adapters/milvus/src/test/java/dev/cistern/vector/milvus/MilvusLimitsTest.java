@@ -82,6 +82,17 @@ class MilvusLimitsTest extends MilvusFixture {
   }
 
   @Test
+  void aFetchAboveTheLimitOnRepliesIsHalved() {
+    reply(
+        QUERY,
+        "{'code':65535,'message':'query results exceed the maxOutputSize Limit 104857600'}",
+        rows("{'id':'a'}"),
+        rows("{'id':'b'}"));
+
+    assertThat(own().fetch(List.of("a", "b"))).map(VectorRecord::id).containsExactly("a", "b");
+  }
+
+  @Test
   void aWriteWaitsOutARateLimitThatOutlastsTheRetries() {
     String limited =
         "{'code':1807,'message':'request is rejected by limiter, error: rate limit exceeded[rate=2]'}";

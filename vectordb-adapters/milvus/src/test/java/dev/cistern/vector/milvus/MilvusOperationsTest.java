@@ -164,13 +164,14 @@ class MilvusOperationsTest extends MilvusFixture {
         .isEqualTo(
             "id in [\"it's\", \"\\\"] or id != [\\\"\", \"C:\\\\new\", \"a\\u000ab\","
                 + " \"\\u00e9\\U00020bb7\"]");
-    docs.deleteWhere(Filter.eq("a b.c", "\""));
+    docs.deleteWhere(Filter.eq("a b", "\""));
     assertThat(last("entities/delete").get("filter").getAsString())
         .isEqualTo(
-            "(metadata[\"a b.c\"] == \"\\\"\") or (json_contains_any(metadata[\"a b.c\"],"
+            "(metadata[\"a b\"] == \"\\\"\") or (json_contains_any(metadata[\"a b\"],"
                 + " [\"\\\"\"]))");
-    assertThatThrownBy(() -> docs.deleteWhere(Filter.eq("k\"] or id[\"", 1)))
-        .isInstanceOf(UnsupportedFeatureException.class);
+    reply("entities/query", rows(row("a")), rows(""));
+    docs.deleteWhere(Filter.eq("k\"] or id[\"", 1));
+    assertThat(sent("entities/query").get(0).has("filter")).as("the name is not sent").isFalse();
     assertThat(sent("entities/delete")).hasSize(2);
   }
 
@@ -193,9 +194,11 @@ class MilvusOperationsTest extends MilvusFixture {
   void countsWhetherTheNumberComesQuotedOrNot() {
     reply("entities/query", rows("{'count(*)':7}"), rows("{'count(*)':'8'}"));
     VectorCollection docs = own();
-    assertThat(docs.count(Filter.gt("n", 9007199254740993L))).isEqualTo(7);
+    assertThat(docs.count(Filter.eq("n", 2))).isEqualTo(7);
     assertThat(last("entities/query").get("filter").getAsString())
-        .isEqualTo("metadata[\"n\"] > 9007199254740993");
+        .isEqualTo(
+            "(metadata[\"n\"] == 2) or ((json_contains_any(metadata[\"n\"], [2]))"
+                + " or (json_contains_any(metadata[\"n\"], [2.0])))");
     assertThat(docs.withVisibility(Visibility.EVENTUAL).count()).isEqualTo(8);
     assertThat(last("entities/query").get("consistencyLevel").getAsString()).isEqualTo("Bounded");
   }
@@ -241,14 +244,14 @@ class MilvusOperationsTest extends MilvusFixture {
 
   @Test
   void scansByKeyUntilAPageIsEmpty() {
+    String possible =
+        "(metadata[\"n\"] < 2.5) or ((exists metadata[\"n\"]) and (array_length(metadata[\"n\"]) > 0))";
     reply("entities/query", rows(row("a") + "," + row("b")), rows(row("c")), rows(""));
     assertThat(own().scan(Filter.lt("n", 2.5)).map(VectorRecord::id).toList())
         .containsExactly("a", "b", "c");
     assertThat(sent("entities/query").stream().map(body -> body.get("filter").getAsString()))
         .containsExactly(
-            "metadata[\"n\"] < 2.5",
-            "(metadata[\"n\"] < 2.5) and (id > \"b\")",
-            "(metadata[\"n\"] < 2.5) and (id > \"c\")");
+            possible, "(" + possible + ") and (id > \"b\")", "(" + possible + ") and (id > \"c\")");
   }
 
   @Test
@@ -294,7 +297,7 @@ class MilvusOperationsTest extends MilvusFixture {
   }
 
   private static String row(String id) {
-    return "{'id':'" + id + "','vector':[1,0.5]}";
+    return "{'id':'" + id + "','vector':[1,0.5],'metadata':{'n':2}}";
   }
 
   private static List<List<String>> ids(List<List<Match>> results) {

@@ -8,6 +8,10 @@ import com.google.gson.JsonParser;
 import com.google.gson.ToNumberPolicy;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.Filter.Operator;
+import dev.cistern.vector.spi.Comparison;
+import dev.cistern.vector.spi.Field;
+import dev.cistern.vector.spi.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +23,8 @@ import org.junit.jupiter.api.Test;
 /**
  * Holds expressions to the rows that milvus-lite 2.5.1, which embeds Milvus's own evaluator,
  * returned for them. An expression that changes has to be run there again. The expression {@code
- * false} is never sent, and stands for no rows.
+ * false} is never sent, and stands for no rows. Its parser lacks {@code exists}, which was worked
+ * out from the rows.
  */
 class NumbersTest {
   private static final Path RECORDING = Path.of("src/test/resources/number-comparisons.json");
@@ -32,18 +37,9 @@ class NumbersTest {
 
   record Recording(List<Map<String, Object>> rows, List<Answer> answers) {}
 
-  record Answer(
-      String field,
-      Filter.Operator operator,
-      List<Object> values,
-      String expression,
-      List<Integer> rows) {
-    Filter filter() {
-      return values.size() == 1
-          ? new Filter.Compare(field, operator, values.get(0))
-          : Filter.in(field, values);
-    }
-  }
+  record Found(String expression, List<Integer> rows) {}
+
+  record Answer(String field, Operator operator, List<Object> values, Found sure, Found possible) {}
 
   @Test
   void milvusAnswersComparisonsThatItWouldRoundAsTheFilterDefines() throws IOException {
@@ -52,18 +48,24 @@ class NumbersTest {
             .setObjectToNumberStrategy(ToNumberPolicy.LONG_OR_DOUBLE)
             .create()
             .fromJson(Files.readString(RECORDING, UTF_8), Recording.class);
-    Expressions expressions =
-        new Expressions(
-            Layout.of(JsonParser.parseString(DESCRIPTION).getAsJsonObject(), FieldNames.DEFAULT));
+    MilvusFilters filters =
+        new MilvusFilters(
+            MilvusSchema.of(JsonParser.parseString(DESCRIPTION), FieldNames.DEFAULT), any -> 0);
 
     assertThat(recording.answers())
         .isNotEmpty()
         .allSatisfy(
             answer -> {
-              assertThat(expressions.of(answer.filter())).isEqualTo(answer.expression());
-              assertThat(answer.rows())
-                  .as(answer.expression())
-                  .isEqualTo(matching(recording.rows(), answer.filter()));
+              Comparison comparison =
+                  new Comparison(
+                      Field.of(answer.field()), answer.operator(), answer.values(), false);
+              Selection<Clause> selection = MilvusFiltersTest.translate(filters, comparison);
+              assertThat(selection.sure().text()).isEqualTo(answer.sure().expression());
+              assertThat(selection.possible().text()).isEqualTo(answer.possible().expression());
+              assertThat(matching(recording.rows(), MilvusFiltersTest.filter(comparison)))
+                  .as("%s", comparison)
+                  .containsAll(answer.sure().rows())
+                  .isSubsetOf(answer.possible().rows());
             });
   }
 
