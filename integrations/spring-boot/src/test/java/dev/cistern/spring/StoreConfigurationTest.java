@@ -124,6 +124,8 @@ final class StoreConfigurationTest extends ContextTestBase {
           max-retries=-1                     | maxRetries must be
           retry-delay=0s                     | retryDelay must be
           parallelism=0                      | parallelism must be
+          max-queued-calls=-1                | maxQueuedCalls must be
+          refresh-interval=0s                | refreshInterval must be
           max-response-size=0MB              | maxResponseBytes must be
           circuit-breaker.failures=0         | failures must be
           circuit-breaker.probe-interval=0s  | probeInterval must be

@@ -2,6 +2,9 @@ package dev.cistern.vector.spi;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Works around the JSON parser of Chroma and Qdrant, which gets the last bit of a long decimal
@@ -12,6 +15,7 @@ public final class Decimals {
   private static final MathContext SHORT = new MathContext(14);
   private static final double SHORT_BELOW = 1e14;
   private static final int LARGEST_EXACT_POWER_OF_TEN = 22;
+  private static final int LARGEST_POWER_OF_TEN = 308;
   // Short decimals are at least 45 ulps apart, and the parser is off by a few at most.
   private static final int CLEARANCE_ULPS = 8;
   private static final int MARGIN_ULPS = 64;
@@ -46,6 +50,69 @@ public final class Decimals {
     double clearance = CLEARANCE_ULPS * Math.ulp(nearest);
     boolean tooNear = value != nearest && Math.abs(value - nearest) < clearance;
     return tooNear ? nearest + Math.copySign(clearance, value - nearest) : value;
+  }
+
+  /**
+   * Returns whether the server stores this double as it is. It parses our text, writes the value to
+   * its log in the fewest digits, and parses that too.
+   */
+  public static boolean survives(double value) {
+    if (isShort(value) || value == 0) {
+      return isShort(value); // SQLite forgets the sign of a zero
+    }
+    return parsed(BigDecimal.valueOf(value)) == value && parsed(fewestDigits(value)) == value;
+  }
+
+  /**
+   * Returns a JSON number that comes out of those two passes as this double, if there is one.
+   * Beyond the doubles that survive, that is so for a few very large and very small ones, which the
+   * server may return and yet change when they are sent back in their usual digits.
+   */
+  public static Optional<String> spelling(double value) {
+    if (value == 0) {
+      return Optional.of(Double.toString(value));
+    }
+    for (int step : new int[] {0, 1, -1, 2, -2, 3, -3}) {
+      double between = Double.longBitsToDouble(Double.doubleToLongBits(value) + step);
+      if (Double.isFinite(between) && parsed(fewestDigits(between)) == value) {
+        // The parser ignores the digits that overflow 64 bits.
+        Optional<BigDecimal> digits =
+            Stream.concat(
+                    Stream.of(fewestDigits(between)),
+                    Stream.of(16, 17, 18, 19).map(count -> rounded(between, count)))
+                .filter(text -> parsed(text) == between)
+                .findFirst();
+        if (digits.isPresent()) { // with an exponent, a whole number stays a double
+          return digits.map(text -> text.unscaledValue() + "e" + -text.scale());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the digits that the server writes, which end in ".0" for a whole number below 1e16. */
+  private static BigDecimal fewestDigits(double value) {
+    BigDecimal fewest = rounded(value, 17);
+    for (int digits = 16; digits > 0 && rounded(value, digits).doubleValue() == value; digits--) {
+      fewest = rounded(value, digits);
+    }
+    return Math.abs(value) < 1e16 && fewest.scale() < 1 ? fewest.setScale(1) : fewest;
+  }
+
+  private static BigDecimal rounded(double value, int digits) {
+    return new BigDecimal(value).round(new MathContext(digits, RoundingMode.HALF_EVEN));
+  }
+
+  /** Rounds the digits to a double, and again when it scales that, as the server does. */
+  private static double parsed(BigDecimal text) {
+    double value = text.unscaledValue().doubleValue();
+    int scale = text.scale();
+    if (scale > LARGEST_POWER_OF_TEN) {
+      value /= 1e308;
+      scale -= LARGEST_POWER_OF_TEN;
+    }
+    double power = Double.parseDouble("1e" + Math.abs(scale)); // Math.pow may be off by an ulp
+    return scale > 0 ? value / power : value * power;
   }
 
   /** Returns a distance within which the server's copy of this value is sure to lie. */

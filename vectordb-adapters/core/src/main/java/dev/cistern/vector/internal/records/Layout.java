@@ -71,7 +71,8 @@ public record Layout(
     return new Layout(framework, text, within, id, envelope, hidden, all, namespace);
   }
 
-  Layout namespace(@Nullable String name) {
+  /** Returns a copy in which another of the backend's namespaces stands for the default one. */
+  public Layout namespace(@Nullable String name) {
     return new Layout(framework, text, within, id, envelope, hidden, rules, name);
   }
 
@@ -149,7 +150,7 @@ public record Layout(
     Map<String, Object> metadata =
         envelope == null
             ? new LinkedHashMap<>(record.metadata())
-            : envelope.fill(storedId, record.metadata(), stored, collection.schemaMarks());
+            : envelope.fill(storedId, record.metadata(), stored, collection);
     Map<String, Object> fields = metadata;
     if (within != null) {
       fields = new LinkedHashMap<>();

@@ -80,8 +80,11 @@ public final class Mapping {
 
   /** Returns what the adapter needs to know of the namespace. */
   public Scope scope(boolean immediate) {
+    Scope.Use shared = layout.envelope() == null ? Scope.Use.SHARED : Scope.Use.COPIES;
     return new Scope(
-        emulates() ? null : namespace != null ? namespace : layout.namespace(), immediate);
+        emulates() ? null : namespace != null ? namespace : layout.namespace(),
+        immediate,
+        layout.isShared() ? shared : Scope.Use.PRIVATE);
   }
 
   /** Returns whether this is the default namespace of a collection that may hold others. */
@@ -172,7 +175,8 @@ public final class Mapping {
               Merge.of(layout.unseal(fields), fields(before, old.id()), fields(record, old.id())),
               fields);
     }
-    String text = sameText ? old.text() : layout.textApart(record);
+    // Where the text lies in a field, one that the adapter keeps apart is not shown, and stays.
+    String text = sameText || layout.text() != null ? old.text() : layout.textApart(record);
     return new StoredRecord(old.id(), record.vector(), fields, text, old);
   }
 

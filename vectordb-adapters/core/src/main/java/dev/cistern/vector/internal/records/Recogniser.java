@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells from a collection's schema and a few of its rows which layout it has. */
 public final class Recogniser {
@@ -108,18 +109,25 @@ public final class Recogniser {
 
   private boolean explainsEveryRow(Convention convention) {
     Layout layout = convention.layout();
+    // Where the schema points to a framework, having no records yet, or some without a text, does
+    // not speak against it.
+    boolean hinted = !convention.needs().isEmpty();
+    List<Row> rows = unmarked.stream().filter(row -> !hinted || text(layout, row) != null).toList();
     return convention.common()
         && !holdsReserved
-        && !unmarked.isEmpty()
+        && (unmarked.isEmpty() ? hinted : !rows.isEmpty())
         && schema.containsAll(convention.needs())
-        && unmarked.stream().allMatch(row -> convention.marks(row) && couldRead(layout, row));
+        && rows.stream().allMatch(row -> convention.marks(row) && couldRead(layout, row));
   }
 
   private static boolean couldRead(Layout layout, Row row) {
-    Object text = layout.text() == null ? row.text() : row.fields().get(layout.text());
-    return text instanceof String found
+    return text(layout, row) instanceof String found
         && layout.rules().stream()
             .allMatch(it -> it.breach(row.id(), row.fields(), found).isEmpty());
+  }
+
+  private static @Nullable Object text(Layout layout, Row row) {
+    return layout.text() == null ? row.text() : row.fields().get(layout.text());
   }
 
   private static boolean hasReserved(Set<String> names) {

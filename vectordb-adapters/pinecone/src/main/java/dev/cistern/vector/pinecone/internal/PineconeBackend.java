@@ -10,9 +10,11 @@ import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.ErrorReply;
+import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -98,6 +100,19 @@ public final class PineconeBackend implements Backend {
   @Override
   public Request discoveredHostProbe() {
     return Statistics.request(Clause.ALL);
+  }
+
+  @Override
+  public void checkProbe(JsonIn reply) throws IOException {
+    JsonObject listing = reply.tree().getAsJsonObject();
+    if (!listing.isEmpty() && !listing.has("indexes")) {
+      throw BackendException.badResponse("the reply lists no indexes");
+    }
+  }
+
+  @Override
+  public boolean deniesOnlyTheProbe(ErrorReply reply) {
+    return hasCode(reply, "PERMISSION_DENIED") || hasCode(reply, "FORBIDDEN");
   }
 
   @Override
