@@ -45,7 +45,15 @@ final class MilvusReplies {
         "Strong",
         "fields",
         List.of(
-            Map.of("name", "id", "type", "VarChar", "primaryKey", true),
+            Map.of(
+                "name",
+                "id",
+                "type",
+                "VarChar",
+                "primaryKey",
+                true,
+                "params",
+                List.of(Map.of("key", "max_length", "value", 512))),
             Map.of(
                 "name",
                 "vector",

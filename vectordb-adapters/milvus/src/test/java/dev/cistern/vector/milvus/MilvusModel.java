@@ -177,7 +177,7 @@ final class MilvusModel {
   }
 
   private Map<String, Object> show(Map<String, Object> row, JsonElement body, Stored stored) {
-    Map<String, Object> shown = new HashMap<>();
+    Map<String, Object> shown = new TreeMap<>(); // Go sorts the keys of a map
     for (JsonElement output : Trees.at(body, "outputFields").getAsJsonArray()) {
       String name = output.getAsString();
       for (JsonObject field : stored.fields()) {

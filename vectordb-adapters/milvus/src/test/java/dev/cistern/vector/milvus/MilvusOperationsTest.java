@@ -245,7 +245,7 @@ class MilvusOperationsTest extends MilvusFixture {
   @Test
   void scansByKeyUntilAPageIsEmpty() {
     String possible =
-        "(metadata[\"n\"] < 2.5) or ((exists metadata[\"n\"]) and (array_length(metadata[\"n\"]) > 0))";
+        "(metadata[\"n\"] < 2.5) or ((exists metadata[\"n\"]) and (array_length(metadata[\"n\"]) != 0))";
     reply("entities/query", rows(row("a") + "," + row("b")), rows(row("c")), rows(""));
     assertThat(own().scan(Filter.lt("n", 2.5)).map(VectorRecord::id).toList())
         .containsExactly("a", "b", "c");

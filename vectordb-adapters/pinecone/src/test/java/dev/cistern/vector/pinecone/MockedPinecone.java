@@ -3,8 +3,10 @@ package dev.cistern.vector.pinecone;
 import static com.github.tomakehurst.wiremock.client.WireMock.any;
 import static com.github.tomakehurst.wiremock.client.WireMock.anyRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
-import static com.github.tomakehurst.wiremock.client.WireMock.postRequestedFor;
+import static com.github.tomakehurst.wiremock.client.WireMock.containing;
+import static com.github.tomakehurst.wiremock.client.WireMock.post;
 import static com.github.tomakehurst.wiremock.client.WireMock.urlPathEqualTo;
+import static com.github.tomakehurst.wiremock.client.WireMock.urlPathMatching;
 import static dev.cistern.vector.wiremock.Json.json;
 import static dev.cistern.vector.wiremock.Json.reply;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -37,12 +39,21 @@ abstract class MockedPinecone {
   static final String POD = "{'pod':{'environment':'us-east-1-aws','pod_type':'p1.x1'}}";
   static final float[] VECTOR = {1, 0.5f};
 
+  private static final String SAMPLE = "\"topK\":16,";
+
   VectorStore store;
 
   @BeforeEach
   void connect() {
     stub("/indexes", reply(200, "{}"));
     stub("/describe_index_stats", reply(200, "{}"));
+    // Opening an index, and a delete that negates a field, look at some records.
+    String sampled = "{'id':'s','metadata':{'cistern_text':'','a':1,'genre':'x','owner':'x'}}";
+    MOCK.stubFor(
+        post(urlPathMatching("(/private)?/query"))
+            .atPriority(2)
+            .withRequestBody(containing(SAMPLE))
+            .willReturn(reply(200, "{'matches':[" + sampled + "]}")));
     store = builder().build();
   }
 
@@ -105,12 +116,16 @@ abstract class MockedPinecone {
     MOCK.stubFor(any(urlPathEqualTo(path)).willReturn(reply));
   }
 
+  /** Returns the requests for a path, other than those for samples. */
   static List<LoggedRequest> requests(String path) {
-    return MOCK.requests(anyRequestedFor(urlPathEqualTo(path)));
+    return MOCK.requests(anyRequestedFor(urlPathEqualTo(path))).stream()
+        .filter(request -> !request.getBodyAsString().contains(SAMPLE))
+        .toList();
   }
 
   static List<JsonNode> bodies(String path) {
-    return MOCK.requests(postRequestedFor(urlPathEqualTo(path))).stream()
+    return requests(path).stream()
+        .filter(request -> request.getMethod().getName().equals("POST"))
         .map(request -> json(request))
         .toList();
   }

@@ -1,5 +1,6 @@
 package dev.cistern.vector.pinecone;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.post;
 import static dev.cistern.vector.wiremock.Json.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +11,7 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
+import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStoreBuilder;
 import dev.cistern.vector.pinecone.internal.Options;
 import dev.cistern.vector.pinecone.internal.PineconeBackend;
@@ -79,6 +81,28 @@ class PineconeChangesTest extends MockedPinecone {
 
     assertThatThrownBy(() -> docs.deleteWhere(NOT_MINE))
         .isInstanceOf(UnsupportedFeatureException.class);
+    assertThat(requests("/vectors/delete")).isEmpty();
+  }
+
+  @Test
+  void aDeleteThatGoesByWhatItReadsWaitsForTheStoresOwnUpserts() {
+    VectorCollection docs = docs();
+    stub("/vectors/upsert", reply(200, "{}").withHeader("x-pinecone-request-lsn", "3"));
+    AtomicLong indexed = new AtomicLong();
+    MOCK.answer(
+        post("/query"),
+        request ->
+            reply(200, "{}")
+                .withHeader("x-pinecone-max-indexed-lsn", "" + indexed.incrementAndGet()));
+    String expired = "{'id':'a','values':[1,0.5],'metadata':{'until':'2030'}}";
+    MOCK.answer(
+        post("/vectors/fetch_by_metadata"),
+        request -> reply(200, indexed.get() < 3 ? "{'vectors':{'a':" + expired + "}}" : "{}"));
+
+    docs.upsert(new VectorRecord("a", VECTOR, Map.of("until", "2040")));
+    docs.deleteWhere(Filter.lt("until", "2035"));
+
+    assertThat(indexed).hasValue(3);
     assertThat(requests("/vectors/delete")).isEmpty();
   }
 

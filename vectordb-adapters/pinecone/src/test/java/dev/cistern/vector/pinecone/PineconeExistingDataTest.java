@@ -2,6 +2,8 @@ package dev.cistern.vector.pinecone;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.any;
 import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
+import static dev.cistern.vector.wiremock.Json.json;
+import static dev.cistern.vector.wiremock.Json.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -33,7 +35,8 @@ class PineconeExistingDataTest extends MockedPinecone {
   }
 
   private void put(String id, String values, String metadata) {
-    model.put("{'id':'" + id + "','values':" + values + ",'metadata':{" + metadata + "}}");
+    model.put(
+        "__default__", "{'id':'" + id + "','values':" + values + ",'metadata':{" + metadata + "}}");
   }
 
   @ParameterizedTest
@@ -92,6 +95,21 @@ class PineconeExistingDataTest extends MockedPinecone {
         .isEqualTo(expected);
     docs.deleteWhere(NOT_ABOVE_ONE);
     assertThat(model.ids()).containsExactly("above");
+  }
+
+  @Test
+  void aDeleteLeavesToPineconeWhatItIsSureOfAsReadsMayBeOld() {
+    VectorCollection docs = create(Metric.COSINE);
+    put("rewritten", "[1,0]", "'n':0");
+    put("string", "[1,0]", "'n':'0'");
+    stub("/vectors/delete", reply(200, "{}")); // so reads go on showing both
+
+    docs.deleteWhere(NOT_ABOVE_ONE);
+
+    assertThat(bodies("/vectors/delete"))
+        .containsExactly(
+            json("{'filter':{'$or':[{'n':{'$lte':1}},{'n':{'$exists':false}}]}}"),
+            json("{'ids':['string']}"));
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.cistern.vector.pinecone;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.containing;
 import static com.github.tomakehurst.wiremock.client.WireMock.post;
 import static dev.cistern.vector.wiremock.Json.json;
 import static dev.cistern.vector.wiremock.Json.reply;
@@ -8,9 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.InvalidInputException;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -78,8 +81,7 @@ class PineconeFiltersTest extends MockedPinecone {
   @Test
   void whatPineconeCannotExpressIsRefused() {
     VectorCollection docs = docs();
-    for (Filter filter :
-        List.of(Filter.eq("$or", 1), Filter.gt("a", "x"), Filter.eq("a", 9007199254740993L))) {
+    for (Filter filter : List.of(Filter.eq("$or", 1), Filter.eq("a", 9007199254740993L))) {
       assertThatThrownBy(() -> docs.deleteWhere(filter))
           .isInstanceOf(UnsupportedFeatureException.class);
     }
@@ -154,6 +156,33 @@ class PineconeFiltersTest extends MockedPinecone {
     stub("/namespaces/blue", reply(200, "{'schema':{'fields':{'genre':{'filterable':true}}}}"));
     assertThatThrownBy(() -> blue.deleteWhere(other))
         .isInstanceOf(UnsupportedFeatureException.class);
+  }
+
+  @Test
+  void podsRefuseADeleteThatNeedsAScanBeforeAnyOfItIsDone() {
+    VectorCollection docs = docs("cosine", POD);
+
+    for (Filter undecided : List.of(Filter.gt("a", "x"), Filter.ne("a", Instant.EPOCH))) {
+      assertThatThrownBy(() -> docs.deleteWhere(Filter.or(Filter.eq("genre", "x"), undecided)))
+          .isInstanceOf(UnsupportedFeatureException.class)
+          .hasMessageContaining("pod-based");
+    }
+    assertThat(requests(DELETE)).isEmpty();
+  }
+
+  @Test
+  void podsOpenAndRefuseAMisspeltNegationByQueries() {
+    VectorCollection docs = docs("cosine", POD);
+    MOCK.stubFor(
+        post("/query")
+            .atPriority(1)
+            .withRequestBody(containing("tennant"))
+            .willReturn(reply(200, "{}")));
+
+    assertThatThrownBy(() -> docs.deleteWhere(Filter.ne("tennant", "acme")))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("tennant");
+    assertThat(requests(DELETE)).isEmpty();
   }
 
   static Stream<Arguments> negatedRanges() {

@@ -62,12 +62,29 @@ final class PineconeModel {
         200, data(path, request, body, namespaces.getOrDefault(namespace, new TreeMap<>())));
   }
 
-  /** Stores a record in the default namespace as another client would. */
-  synchronized void put(String record) {
+  /** Stores a record as another client would. */
+  synchronized void put(String namespace, String record) {
     ObjectNode parsed = (ObjectNode) json(record);
     namespaces
-        .computeIfAbsent("__default__", unused -> new TreeMap<>())
-        .put(parsed.get("id").asString(), parsed);
+        .computeIfAbsent(namespace, unused -> new TreeMap<>())
+        .put(parsed.get("id").asString(), withDoubles(parsed));
+  }
+
+  synchronized List<JsonNode> records(String namespace) {
+    return List.copyOf(namespaces.get(namespace).values());
+  }
+
+  /** Numbers are kept as doubles, and a small whole one is returned without its point. */
+  private static ObjectNode withDoubles(JsonNode record) {
+    if (record.get("metadata") instanceof ObjectNode metadata) {
+      for (String name : List.copyOf(metadata.propertyNames())) {
+        if (metadata.get(name).isNumber()) {
+          double number = metadata.get(name).asDouble();
+          metadata.set(name, json(number == (int) number ? "" + (int) number : "" + number));
+        }
+      }
+    }
+    return (ObjectNode) record;
   }
 
   /** Returns the stored ids of the default namespace. */
@@ -107,7 +124,7 @@ final class PineconeModel {
     return switch (path) {
       case "/vectors/upsert" -> {
         body.get("vectors")
-            .forEach(record -> records.put(record.get("id").asString(), (ObjectNode) record));
+            .forEach(record -> records.put(record.get("id").asString(), withDoubles(record)));
         yield "{'upsertedCount':" + body.get("vectors").size() + "}";
       }
       case "/vectors/delete" -> {
@@ -166,6 +183,7 @@ final class PineconeModel {
     List<String> hidden = new ArrayList<>();
     Map.of("includeValues", "values", "includeMetadata", "metadata")
         .forEach((flag, member) -> hidden.add(body.path(flag).asBoolean(false) ? "" : member));
+    hidden.add(hidden.contains("values") ? "sparseValues" : "");
     return "{'matches':"
         + records.values().stream()
             .filter(record -> matches(body.path("filter"), record))

@@ -4,9 +4,11 @@ import static com.github.tomakehurst.wiremock.client.WireMock.any;
 import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
 
 import dev.cistern.vector.VectorStore;
+import dev.cistern.vector.testkit.OtherClient;
 import dev.cistern.vector.testkit.VectorStoreContract;
 import dev.cistern.vector.wiremock.VendorApi;
 import dev.cistern.vector.wiremock.VendorMock;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -25,5 +27,10 @@ class PineconeModelTest extends VectorStoreContract {
   @Override
   protected VectorStore openStore() {
     return MockedPinecone.builder().build();
+  }
+
+  @Override
+  protected Optional<OtherClient> otherClient() {
+    return Optional.of(new RawPinecone(store()));
   }
 }

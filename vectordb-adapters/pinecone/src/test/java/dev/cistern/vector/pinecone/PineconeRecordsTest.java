@@ -217,13 +217,13 @@ class PineconeRecordsTest extends MockedPinecone {
             json(request).get("limit").asInt() > 99
                 ? dataError(400, 3, "too much")
                 : json(request).has("paginationToken")
-                    ? reply(200, "{'vectors':{'b':{'id':'b','values':[1,0.5]}}}")
+                    ? reply(200, "{'vectors':{'b':{'id':'b','values':[1,0.5],'metadata':{'k':1}}}}")
                     : reply(
                         200,
-                        "{'vectors':{'a':{'id':'a','values':[1,0.5]}},'pagination':{'next':'t'}}"));
+                        "{'vectors':{'a':{'id':'a','values':[1,0.5],'metadata':{'k':1}}},'pagination':{'next':'t'}}"));
 
     assertThat(docs.count(Filter.eq("k", 1))).isEqualTo(2);
-    assertThat(docs.scan(Filter.eq("k", 1))).isEqualTo(records("a", "b"));
+    assertThat(docs.scan(Filter.eq("k", 1))).map(VectorRecord::id).containsExactly("a", "b");
     assertThat(bodies(BY_METADATA))
         .map(body -> body.get("filter"))
         .containsOnly(json("{'k':{'$eq':1}}"));

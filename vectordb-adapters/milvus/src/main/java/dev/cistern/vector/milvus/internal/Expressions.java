@@ -48,6 +48,13 @@ final class Expressions {
     return operand + symbol + literal(values.get(0));
   }
 
+  /** Takes "json" or "array". Some parsers take no list of booleans, which come one at a time. */
+  static String contains(String container, String operand, List<?> values) {
+    return values.get(0) instanceof Boolean value
+        ? container + "_contains(" + operand + ", " + value + ")"
+        : container + "_contains_any(" + operand + ", " + list(values) + ")";
+  }
+
   static String list(List<?> values) {
     return values.stream().map(Expressions::literal).collect(joining(", ", "[", "]"));
   }

@@ -63,8 +63,8 @@ record JsonKey(Column root, String path, Function<JsonKey, Optional<String>> isM
     return "exists " + path;
   }
 
-  String hasElements() {
-    return "array_length(" + path + ") > 0";
+  private String hasElements() {
+    return "array_length(" + path + ") != 0";
   }
 
   private Clause clause(String holds, Supplier<String> failsOtherwise) {
@@ -78,7 +78,7 @@ record JsonKey(Column root, String path, Function<JsonKey, Optional<String>> isM
   }
 
   private String contains(List<?> values) {
-    return "json_contains_any(" + path + ", " + Expressions.list(values) + ")";
+    return Expressions.contains("json", path, values);
   }
 
   private String isScalarUnlike(Object value) {

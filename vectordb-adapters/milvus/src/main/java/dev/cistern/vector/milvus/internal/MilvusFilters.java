@@ -134,11 +134,16 @@ final class MilvusFilters implements FilterTranslator<Clause> {
     if (rest.isEmpty()) {
       return inColumn(column, comparison);
     }
-    return column.type().equals(Column.JSON)
-        ? orPerhaps(
+    if (!column.type().equals(Column.JSON)) {
+      return Selection.exactly(nothing());
+    }
+    // Not every release can ask whether a whole field is a list, but then it lacks this key.
+    String first = rest.get().split("\\.", 2)[0];
+    return !REACHABLE_KEY.matcher(first).matches() || POSITION.matcher(first).matches()
+        ? unknown()
+        : orPerhaps(
             inside(column, key, rest.get(), comparison),
-            Clause.of("array_length(" + key + ") > 0", Optional::empty))
-        : Selection.exactly(nothing());
+            Clause.of(Expressions.not(key(column, key, first).exists()), Optional::empty));
   }
 
   private Selection<Clause> inside(Column root, String path, String name, Comparison comparison) {
@@ -202,7 +207,7 @@ final class MilvusFilters implements FilterTranslator<Clause> {
     String name = column.name();
     String holds =
         column.array()
-            ? "array_contains_any(" + name + ", " + Expressions.list(comparison.values()) + ")"
+            ? Expressions.contains("array", name, comparison.values())
             : Expressions.compare(name, comparison.operator(), comparison.values());
     String isNull = column.nullable() ? name + " is null" : Expressions.NONE;
     return Selection.exactly(
@@ -245,8 +250,7 @@ final class MilvusFilters implements FilterTranslator<Clause> {
     }
     if (listed) {
       String maps = MilvusSchema.BAG + "[\"" + MilvusRecords.MAPS + "\"]";
-      return Optional.of(
-          "json_contains_any(" + maps + ", " + Expressions.list(List.of(name)) + ")");
+      return Optional.of(Expressions.contains("json", maps, List.of(name)));
     }
     return mapTests.computeIfAbsent(
         key.path(),

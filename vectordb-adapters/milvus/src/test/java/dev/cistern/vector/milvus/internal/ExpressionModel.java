@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
  */
 public final class ExpressionModel {
   private static final Pattern TOKEN =
-      Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|[=<>]+|[-\\w.$]+|\\S");
+      Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|[=<>!]+|[-\\w.$]+|\\S");
   private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(.{4})|U(.{8})|(.))");
   private static final int TRUE = 2;
 
@@ -80,14 +80,15 @@ public final class ExpressionModel {
     if (take("array_length")) {
       expect("(");
       Operand key = before(")", operand());
-      expect(">");
+      expect("!=");
       expect("0");
       return row -> key.apply(row) instanceof List<?> list ? truth(!list.isEmpty()) : mismatch();
     }
-    if (take("json_contains_any") || take("array_contains_any")) {
+    if (tokens.getFirst().matches("(json|array)_contains(_any)?")) {
+      boolean several = tokens.pop().endsWith("_any");
       expect("(");
       Operand key = before(",", operand());
-      List<Object> wanted = before(")", list());
+      List<Object> wanted = before(")", several ? list() : List.of(literal()));
       return row ->
           key.apply(row) instanceof List<?> list
               ? truth(list.stream().anyMatch(element -> isAmong(element, wanted)))

@@ -31,11 +31,13 @@ final class DataPlane {
   private final String host;
   private final Pacer deletes;
   private final NamespaceSchemas namespaces;
+  private final RecentUpserts upserts;
 
   DataPlane(String host, LongSupplier ticker) {
     this.host = host;
     this.deletes = new Pacer(DELETES_PER_SECOND, ticker);
     this.namespaces = new NamespaceSchemas(host, ticker);
+    this.upserts = new RecentUpserts(ticker);
   }
 
   String host() {
@@ -44,6 +46,10 @@ final class DataPlane {
 
   NamespaceSchemas namespaces() {
     return namespaces;
+  }
+
+  RecentUpserts upserts() {
+    return upserts;
   }
 
   Statistics statistics(Session session, @Nullable String namespace, Clause where) {

@@ -1,5 +1,6 @@
 package dev.cistern.vector.pinecone.internal;
 
+import com.google.gson.JsonObject;
 import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;

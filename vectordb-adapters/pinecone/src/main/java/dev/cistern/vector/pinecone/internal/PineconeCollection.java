@@ -118,7 +118,13 @@ final class PineconeCollection implements BackendCollection<Clause> {
         };
     Request request = plane.post(scope, members, "vectors", "upsert");
     Map<String, Object> reply =
-        DataPlane.sendPatiently(session, request, JsonIn::nextFields)
+        DataPlane.sendPatiently(
+                session,
+                request,
+                in -> {
+                  plane.upserts().note(scope, in);
+                  return in.nextFields();
+                })
             .orElseThrow(() -> new BackendException(Kind.REJECTED, "the namespace was not found"));
     int sent = batch.records().size();
     if (reply.get("upsertedCount") instanceof Long taken && taken != sent) {
@@ -154,13 +160,16 @@ final class PineconeCollection implements BackendCollection<Clause> {
 
   @Override
   public FilterTranslator<Clause> filters(Session session, Scope scope, boolean toDelete) {
-    return new PineconeFilters(index, plane, session, scope, toDelete);
+    return new PineconeFilters(index, reads, session, scope, toDelete);
   }
 
   @Override
   public void deleteWhere(Session session, Scope scope, Clause where) {
     sendDelete(
         session, scope, where.equals(Clause.ALL) ? Map.of("deleteAll", true) : where.members());
+    if (where.equals(Clause.ALL)) {
+      plane.upserts().forget(scope);
+    }
   }
 
   @Override
@@ -196,9 +205,7 @@ final class PineconeCollection implements BackendCollection<Clause> {
   /** A query is one request, and pods take it too. Only with its values has it the sparse ones. */
   @Override
   public List<Row> sample(Session session, Scope scope, Clause where, int most, Parts parts) {
-    float[] anyVector = new float[reads.dimension()];
-    anyVector[0] = 1;
-    return reads.search(session, scope, new Search<>(anyVector, most, where, true));
+    return reads.search(session, scope, new Search<>(reads.anyVector(), most, where, true));
   }
 
   private void deleteStored(Session session, Scope scope, List<String> ids) {

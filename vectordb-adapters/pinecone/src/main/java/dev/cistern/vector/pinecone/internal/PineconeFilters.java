@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class PineconeFilters implements FilterTranslator<Clause> {
   private static final int LONGEST_LIST = 10_000;
 
-  private final DataPlane plane;
+  private final Reads reads;
   private final Session session;
   private final Scope scope;
   private final boolean toDelete;
@@ -36,9 +36,9 @@ final class PineconeFilters implements FilterTranslator<Clause> {
   private Optional<Set<String>> ofNamespace = Optional.empty();
 
   PineconeFilters(
-      PineconeSchema opened, DataPlane plane, Session session, Scope scope, boolean toDelete) {
+      PineconeSchema opened, Reads reads, Session session, Scope scope, boolean toDelete) {
     this.opened = opened;
-    this.plane = plane;
+    this.reads = reads;
     this.session = session;
     this.scope = scope;
     this.toDelete = toDelete;
@@ -100,7 +100,7 @@ final class PineconeFilters implements FilterTranslator<Clause> {
 
   @Override
   public Selection<Clause> range(Comparison comparison) {
-    if (!canAsk(comparison.field(), comparison.negated())) {
+    if (!canAsk(comparison.field(), comparison.negated() || comparison.value() instanceof String)) {
       return unknown();
     }
     String field = comparison.field().name();
@@ -145,7 +145,7 @@ final class PineconeFilters implements FilterTranslator<Clause> {
       String namespace = scope.namespace();
       // The default namespace is never made by a request, so it cannot be given a schema.
       if (namespace != null && !opened.isPodBased()) {
-        NamespaceSchemas schemas = plane.namespaces();
+        NamespaceSchemas schemas = reads.plane().namespaces();
         ofNamespace =
             toDelete ? schemas.current(session, namespace) : schemas.recent(session, namespace);
       }
@@ -156,13 +156,18 @@ final class PineconeFilters implements FilterTranslator<Clause> {
         .orElse(true);
   }
 
-  /** A field that is not indexed looks absent, so its negation would match every record. */
-  private boolean canAsk(Field field, boolean absenceMatters) {
+  /**
+   * A field that is not indexed looks absent, so its negation would match every record.
+   *
+   * @param delicate whether a delete depends on which records lack the field, or on what it reads
+   */
+  private boolean canAsk(Field field, boolean delicate) {
     if (field.within() != null) {
       return false;
     }
     checkName(field.name());
-    if (toDelete && absenceMatters && current == null) {
+    if (toDelete && (delicate || Reserved.isReserved(field.name())) && current == null) {
+      reads.catchUp(session, scope);
       // The index may have been made again. Records can be deleted while the control plane is down.
       current =
           DataPlane.unlessDown(() -> PineconeSchema.find(session, opened.name())).orElse(opened);
@@ -181,8 +186,8 @@ final class PineconeFilters implements FilterTranslator<Clause> {
             List.of(
                 range(Comparison.of(field, Operator.GTE, 0L, false)).sure(),
                 range(Comparison.of(field, Operator.LT, 0L, false)).sure()));
-    return plane.count(session, scope, Clause.exists(field, true))
-        <= plane.count(session, scope, isNumber);
+    return reads.plane().count(session, scope, Clause.exists(field, true))
+        <= reads.plane().count(session, scope, isNumber);
   }
 
   private static Clause orAbsent(String field, Clause clause) {

@@ -79,6 +79,18 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
     return search.where().keep(filled);
   }
 
+  /** Waits until reads show what this store has upserted. */
+  void catchUp(Session session, Scope scope) {
+    Request.Body members = out -> out.field("vector", anyVector()).field("topK", 1);
+    plane.upserts().await(session, scope, plane.post(scope, members, "query").readOnly());
+  }
+
+  float[] anyVector() {
+    float[] vector = new float[dimension];
+    vector[0] = 1;
+    return vector;
+  }
+
   private List<Row> query(
       Session session, Scope scope, Search<Clause> search, boolean withContent) {
     Request.Body members =
