@@ -29,15 +29,10 @@ record JsonKey(Column root, String path, Function<JsonKey, Optional<String>> isM
 
   /** Returns the rows in which the key, or an element of its list, equals one of some values. */
   Clause equalsAny(List<Object> values) {
-    String equal = Expressions.compare(path, Operator.EQ, values);
-    // In a list, older releases find a stored 2.0 only by a literal with a point.
-    String contained =
-        values.get(0) instanceof Long
-            ? any(
-                contains(values),
-                contains(values.stream().map(it -> ((Long) it).doubleValue()).toList()))
-            : contains(values);
     Object value = values.get(0);
+    String equal = Expressions.compare(path, Operator.EQ, values);
+    String contained =
+        value instanceof Long ? containsWhole(values) : Expressions.contains("json", path, values);
     return clause(
         any(equal, contained),
         () ->
@@ -77,8 +72,11 @@ record JsonKey(Column root, String path, Function<JsonKey, Optional<String>> isM
     return any(root.nullable() ? root.name() + " is null" : NONE, not(exists()));
   }
 
-  private String contains(List<?> values) {
-    return Expressions.contains("json", path, values);
+  /** Older releases find a stored 2.0 only by a literal with a point. Printing doubles is slow. */
+  private String containsWhole(List<Object> longs) {
+    String call = "json_contains_any(" + path + ", ";
+    String list = Expressions.list(longs);
+    return any(call + list + ")", call + list.replace(",", ".0,").replace("]", ".0]") + ")");
   }
 
   private String isScalarUnlike(Object value) {

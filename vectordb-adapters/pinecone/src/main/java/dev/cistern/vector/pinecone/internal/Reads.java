@@ -130,7 +130,7 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
   }
 
   private static long bytesInUrl(String id) {
-    return "&ids=".length() + URLEncoder.encode(id, UTF_8).replace("+", "%20").length();
+    return (long) "&ids=".length() + URLEncoder.encode(id, UTF_8).replace("+", "%20").length();
   }
 
   private Page listAndFetch(Session session, Scope scope, @Nullable Object cursor, int size) {
