@@ -1,8 +1,10 @@
 package dev.cistern.vector.weaviate;
 
 import dev.cistern.vector.VectorStore;
+import dev.cistern.vector.testkit.OtherClient;
 import dev.cistern.vector.testkit.VectorStoreContract;
 import dev.cistern.vector.wiremock.RecordedServer;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
@@ -31,6 +33,11 @@ class WeaviateContractTest extends VectorStoreContract {
   @Override
   protected String newCollectionName() {
     return "contract" + collections++;
+  }
+
+  @Override
+  protected Optional<OtherClient> otherClient() {
+    return Optional.of(new RestClient(store()));
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.wiremock.RecordedServer;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ class WeaviateExistingDataTest extends WeaviateFixture {
     foreignClass("Bits", "hamming");
 
     assertThat(docs.info().dimension()).hasValue(2);
+    assertThat(store.describeCollection("docs")).contains(docs.info());
     assertThatThrownBy(() -> docs.namespace("a")).isInstanceOf(UnsupportedFeatureException.class);
     assertThatThrownBy(() -> store.collection("Bits"))
         .isInstanceOf(UnsupportedFeatureException.class);
@@ -63,6 +65,7 @@ class WeaviateExistingDataTest extends WeaviateFixture {
     assertFinds(docs, Filter.in("owner", "en", "it", "no"), 0, 1, 2);
     assertFinds(docs, Filter.in("owner", "de", "?"), 3, 4);
     assertFinds(docs, Filter.in("owner", "en", "de"), 0, 3);
+    assertFinds(docs, Filter.notIn("owner", "en", "it"), 2, 3, 4);
     docs.deleteWhere(Filter.in("owner", "en", "it", "no"));
     assertFinds(docs, Filter.ALL, 3, 4);
   }
@@ -94,24 +97,39 @@ class WeaviateExistingDataTest extends WeaviateFixture {
         "");
     VectorCollection docs = store.collection("docs");
 
+    Instant day = Instant.parse("2024-01-01T00:00:00Z");
     assertThat(docs.fetch(uuid(0)).orElseThrow().metadata())
         .isEqualTo(
             Map.of(
-                "time", 1700000000000L,
-                "day", "2024-01-01T00:00:00Z",
-                "ref", uuid(7),
-                "pages", List.of("1", "20"),
-                "sizes", List.of("2", "0.5"),
-                "flags", List.of("true", "false"),
-                "days", List.of("2024-01-01T01:00:00+01:00"),
-                "refs", List.of(uuid(7))));
+                "time",
+                1700000000000L,
+                "day",
+                day,
+                "ref",
+                uuid(7),
+                "pages",
+                List.of(1L, 20L),
+                "sizes",
+                List.of(2.0, 0.5),
+                "flags",
+                List.of(true, false),
+                "days",
+                List.of(day),
+                "inner",
+                Map.of("owner", "a"),
+                "refs",
+                List.of(uuid(7))));
     assertThat(docs.fetch(uuid(2)).orElseThrow().metadata()).isEmpty();
     assertFinds(docs, Filter.gt("time", -2.5), 0, 1);
     assertFinds(docs, Filter.in("time", -2, 5), 1);
-    assertFinds(docs, Filter.eq("day", "2024-01-01T00:00:00Z"), 0);
+    assertFinds(docs, Filter.eq("day", day), 0, 1);
+    assertFinds(docs, Filter.and(Filter.eq("pages", 20), Filter.in("sizes", 2, 3)), 0);
+    assertFinds(docs, Filter.or(Filter.ne("pages", 20), Filter.ne("flags", false)), 1, 2);
+    assertFinds(docs, Filter.ne("inner.owner", "a"), 1, 2);
     assertFinds(docs, Filter.in("refs", uuid(7), uuid(8)), 0);
     assertFinds(docs, Filter.or(Filter.eq("time", 2.5), Filter.eq("ref", "no uuid")));
-    assertFinds(docs, Filter.eq("day", "2020-13-45T00:00:00Z"));
+    assertThatThrownBy(() -> docs.count(Filter.ne("place", 1)))
+        .isInstanceOf(UnsupportedFeatureException.class);
 
     for (Map<String, ?> changed :
         List.of(
@@ -123,7 +141,7 @@ class WeaviateExistingDataTest extends WeaviateFixture {
         new VectorRecord(
             uuid(1),
             V,
-            Map.of("time", 1L << 53, "day", "2024-01-01T00:00:00Z", "refs", List.of(uuid(3))));
+            Map.of("time", 1L << 53, "day", day.plusNanos(1), "refs", List.of(uuid(3))));
     docs.upsert(fitting);
     assertThat(docs.fetch(uuid(1))).contains(fitting);
 
@@ -179,6 +197,26 @@ class WeaviateExistingDataTest extends WeaviateFixture {
 
     blue.upsert(numbered(2));
     assertFinds(blue, Filter.ALL, 0, 1);
+  }
+
+  @Test
+  void findsTheLayoutInAnActiveTenant() {
+    raw("POST", "/v1/schema", "{'class':'Docs','multiTenancyConfig':{'enabled':true}}");
+    raw(
+        "POST",
+        "/v1/schema/Docs/tenants",
+        "[{'name':'away','activityStatus':'INACTIVE'},{'name':'blue'}]");
+    raw(
+        "POST",
+        "/v1/objects",
+        "{'class':'Docs','tenant':'blue','id':'%s','vector':[1,0.5],'properties':{'text':'t'}}"
+            .formatted(uuid(0)));
+
+    VectorCollection docs = store.collection("docs");
+
+    assertThat(docs.namespace("blue").scan())
+        .containsExactly(new VectorRecord(uuid(0), V).withText("t"));
+    assertThat(store.describeCollection("docs").orElseThrow().dimension()).hasValue(2);
   }
 
   @Test

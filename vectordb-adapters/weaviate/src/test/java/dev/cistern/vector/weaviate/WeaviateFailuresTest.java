@@ -13,6 +13,7 @@ import dev.cistern.vector.Filter;
 import dev.cistern.vector.PartialWriteException;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.RequestRejectedException;
+import dev.cistern.vector.StoreTimeoutException;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
@@ -172,6 +173,37 @@ class WeaviateFailuresTest extends WeaviateFixture {
         "auto create tenants: could not wait for update: deadline exceeded for waiting for update");
     docs.upsert(numbered(1));
     assertFinds(docs, Filter.ALL, 0);
+  }
+
+  @Test
+  void aWriteThatAReplicaMayStillApplyIsNotSentAgain() {
+    VectorCollection docs = own();
+    docs.upsert(numbered(1));
+    String late = "cannot achieve consistency level ALL: context deadline exceeded";
+    failOnce("BatchObjects", late);
+    answerOnce(
+        WireMock.delete(WireMock.urlPathEqualTo("/v1/batch/objects")),
+        200,
+        "{'results':{'failed':1,'objects':[{'errors':{'error':[{'message':'" + late + "'}]}}]}}");
+
+    for (Runnable write : List.<Runnable>of(() -> docs.upsert(numbered(2)), docs::deleteAll)) {
+      assertThatThrownBy(write::run)
+          .isInstanceOf(StoreTimeoutException.class)
+          .hasMessageContaining("outcome is unknown");
+    }
+    assertFinds(docs, Filter.ALL, 0);
+  }
+
+  @Test
+  void theReadBeforeAWriteIsAskedAgainAfterATimeout() {
+    foreignClass("Docs", "l2-squared");
+    foreignObjects("Docs", "'n':0");
+    VectorCollection docs = store.collection("docs");
+    failOnce("Search", "context deadline exceeded");
+
+    docs.upsert(numbered(2));
+
+    assertFinds(docs, Filter.ALL, 0, 1);
   }
 
   @Test

@@ -1,14 +1,11 @@
 package dev.cistern.vector.weaviate;
 
-import static dev.cistern.vector.wiremock.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
-import dev.cistern.vector.RawRequest;
-import dev.cistern.vector.RawResponse;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
@@ -29,7 +26,7 @@ abstract class WeaviateFixture {
   static final float[] V = {1, 0.5f};
 
   VectorStore store;
-  private VectorStore otherClient;
+  RestClient other;
   private boolean wasEmpty;
 
   abstract RecordedServer server();
@@ -37,14 +34,14 @@ abstract class WeaviateFixture {
   @BeforeEach
   void connect() {
     store = storeWithKey(RecordedServer.KEY);
-    otherClient = storeWithKey(RecordedServer.KEY);
+    other = new RestClient(storeWithKey(RecordedServer.KEY));
     assertThat(store.listCollections()).as("a server to record on must be empty").isEmpty();
     wasEmpty = true;
   }
 
   @AfterEach
   void dropEverything() {
-    otherClient.close();
+    other.connection().close();
     try (VectorStore closing = store) {
       if (wasEmpty) {
         closing.listCollections().forEach(closing::dropCollection);
@@ -65,14 +62,8 @@ abstract class WeaviateFixture {
     return store.createCollection("docs", 2, Metric.EUCLIDEAN);
   }
 
-  /** Sends JSON that may have single quotes, and requires a success. */
   JsonNode raw(String method, String path, String body) {
-    RawRequest request = RawRequest.of(method, path);
-    RawResponse reply =
-        otherClient.request(body.isEmpty() ? request : request.withBody(json(body).toString()));
-    assertThat(reply.status()).as(reply.body()).isBetween(200, 299);
-    assertThat(reply.body()).doesNotContain("\"FAILED\"");
-    return json(reply.body());
+    return other.send(method, path, body);
   }
 
   /** Makes a class as another client would, with the server's defaults. */

@@ -10,8 +10,13 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.wiremock.RecordedServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
@@ -70,6 +75,72 @@ class WeaviateStoredFormatTest extends WeaviateFixture {
   }
 
   @Test
+  void everyNamespaceOfVersion1IsShownFilteredAndWrittenBackWhole() throws IOException {
+    restoreWhatVersion1Stored();
+    VectorCollection docs = store.collection("docs");
+    Map<String, ?> metadata =
+        Map.of(
+            "Title",
+            " a\n",
+            "a.b",
+            "dotted",
+            "größe",
+            3,
+            "id",
+            true,
+            "n",
+            1L << 53,
+            "x",
+            5.0,
+            "tags",
+            List.of("", "x"),
+            "none",
+            List.of(),
+            "day",
+            "2024-01-01T00:00:00Z");
+    Object stored = other.dump("Docs", "&tenant=" + TENANT);
+
+    for (VectorCollection view : List.of(docs, docs.namespace("team"), docs.namespace("a b"))) {
+      String lang = view.namespace().orElse("it");
+      List<VectorRecord> records =
+          List.of(
+              new VectorRecord(
+                  uuid(1),
+                  new float[] {0.1f, 1},
+                  Map.of("n", 0.21291890726713458, "x", -7, "lang", lang)),
+              new VectorRecord("doc-1", V, metadata, " chunk "));
+      assertThat(view.scan()).isEqualTo(records);
+      records.forEach(record -> assertFoundByEachField(view, record));
+      view.upsert(records);
+    }
+
+    assertThat(other.dump("Docs", "&tenant=" + TENANT)).isEqualTo(stored);
+  }
+
+  @Test
+  void whatVersion1WroteIntoOtherClientsClassesOpensWhole() throws IOException {
+    restoreWhatVersion1Stored();
+    Instant day = Instant.parse("2024-01-01T00:00:00Z");
+    float[] vector = {2, 1};
+    Map<String, ?> plain = Map.of("Title", " a", "n", 3, "time", 4, "lang", "", "day", day);
+    Map<String, VectorRecord> records =
+        Map.of(
+            "Other", new VectorRecord("doc-2", vector, plain, "ours"),
+            "Spring",
+                new VectorRecord("doc-3", vector, Map.of("tenant", "acme", "year", 2020), "ours"));
+
+    for (String name : List.of("Other", "Spring")) {
+      VectorCollection docs = store.collection(name);
+      VectorRecord record = records.get(name);
+      Object stored = other.dump(name);
+      assertThat(docs.fetch(record.id())).contains(record);
+      assertFoundByEachField(docs, record);
+      docs.upsert(docs.scan().toList());
+      assertThat(other.dump(name)).isEqualTo(stored);
+    }
+  }
+
+  @Test
   void writesWhatVersion1Wrote() {
     storeVersion1();
     JsonNode schema = raw("GET", "/v1/schema/Docs", "");
@@ -104,6 +175,23 @@ class WeaviateStoredFormatTest extends WeaviateFixture {
     assertThat(store.listCollections()).containsExactly("Other", "docs");
     assertThatThrownBy(() -> store.createCollection("a { b", 2, Metric.COSINE))
         .isInstanceOf(InvalidInputException.class);
+  }
+
+  private static void assertFoundByEachField(VectorCollection docs, VectorRecord record) {
+    new TreeMap<>(record.metadata())
+        .forEach(
+            (field, value) -> {
+              for (Object one : value instanceof List<?> list ? list : List.of(value)) {
+                assertThat(docs.scan(Filter.eq(field, one))).as(field).containsExactly(record);
+              }
+            });
+  }
+
+  /** The file has the classes and objects as the server gave them after that version had run. */
+  private void restoreWhatVersion1Stored() throws IOException {
+    JsonNode stored = json(Files.readString(Path.of("src/test/stored/version1.json")));
+    stored.get("classes").forEach(it -> raw("POST", "/v1/schema", it.toString()));
+    raw("POST", "/v1/batch/objects", "{'objects':" + stored.get("objects") + "}");
   }
 
   private void storeVersion1() {

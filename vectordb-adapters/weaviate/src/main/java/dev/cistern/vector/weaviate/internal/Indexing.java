@@ -1,15 +1,16 @@
 package dev.cistern.vector.weaviate.internal;
 
+import static dev.cistern.vector.weaviate.internal.WeaviateErrors.ifPermitted;
+
 import com.google.gson.JsonObject;
-import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Trees;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Waits until searches can find what was written. A server with {@code ASYNC_INDEXING} answers a
@@ -19,7 +20,7 @@ import java.util.function.Supplier;
  * <p>With other writers a shard may never stop. But each queue is worked off in order, so it is
  * enough for its length to fall, over time, by as much as it was at first.
  */
-record Indexing(Session session, ClassSchema schema, Scope scope) {
+record Indexing(Session session, WeaviateSchema schema, Scope scope) {
   private static final Duration POLL = Duration.ofMillis(100);
 
   void awaitEarlierWrites() {
@@ -78,16 +79,5 @@ record Indexing(Session session, ClassSchema schema, Scope scope) {
 
   private void pause() {
     session.pause(POLL, "the server to index the vectors, which it has stored");
-  }
-
-  private static <T> Optional<T> ifPermitted(Supplier<T> question) {
-    try {
-      return Optional.of(question.get());
-    } catch (BackendException e) {
-      if (e.status() != 403) {
-        throw e;
-      }
-      return Optional.empty();
-    }
   }
 }

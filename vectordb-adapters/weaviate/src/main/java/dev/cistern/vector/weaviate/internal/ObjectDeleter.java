@@ -7,42 +7,94 @@ import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Trees;
+import java.io.IOException;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /**
- * Deletes one tenant's objects, over REST. The gRPC method would need the permission to read as
- * well, and cannot say why a shard refused.
+ * Deletes one tenant's objects. Each request takes up to {@code QUERY_MAXIMUM_RESULTS} of them.
+ *
+ * <p>REST is used where it can be, since the gRPC method needs the permission to read as well, and
+ * cannot say why a shard refused. But only that method has the server note the time of a delete.
+ * Without one, a replica that missed the delete wins against it, and the object comes back.
  */
-record ObjectDeleter(Session session, ClassSchema schema, Scope scope) {
-  /** Takes a request for each {@code QUERY_MAXIMUM_RESULTS} objects, 10,000 by default. */
+record ObjectDeleter(Session session, WeaviateSchema schema, Scope scope) {
+  // BatchDeleteRequest
+  private static final int COLLECTION = 1;
+  private static final int FILTERS = 2;
+  private static final int CONSISTENCY = 5;
+  private static final int TENANT = 6;
+  // BatchDeleteReply
+  private static final int FAILED = 2;
+  private static final int SUCCESSFUL = 4;
+
   void delete(Where where) {
-    if (where.equals(Where.NONE)) {
-      return;
+    Where existing = where.equals(Where.ALL) ? Where.EXISTING : Where.amongExisting(where);
+    long before = 1;
+    for (boolean more = true; more; ) {
+      if (schema.replicated()) {
+        long deleted = Target.call(session, schema, scope, existing, this::deleteOnReplicas, 0L);
+        more =
+            deleted >= before; // its reply does not give the limit, but a lower count is under it
+        before = deleted;
+      } else {
+        more = Target.call(session, schema, scope, existing, this::deleteSome, false);
+      }
     }
-    Where sent = where.equals(Where.ALL) ? Where.EXISTING : where;
-    Map<String, Object> match = Map.of("class", schema.address(), "where", sent.json());
+  }
+
+  /** Returns how many objects were deleted. */
+  private long deleteOnReplicas(Where where) {
+    String tenant = schema.tenant(scope);
+    return Rpc.BATCH_DELETE.call(
+        session,
+        out -> {
+          out.string(COLLECTION, schema.address()).message(FILTERS, where::write);
+          out.integer(CONSISTENCY, schema.consistencyLevel(scope));
+          if (tenant != null) {
+            out.string(TENANT, tenant);
+          }
+        },
+        ObjectDeleter::deleted);
+  }
+
+  private static long deleted(ProtoIn in) throws IOException {
+    long[] counts = new long[SUCCESSFUL + 1];
+    in.message(
+        field -> {
+          if (field == FAILED || field == SUCCESSFUL) {
+            counts[field] = in.integer();
+          } else {
+            in.skip();
+          }
+        });
+    if (counts[FAILED] > 0) { // it may have stopped waiting for a replica that goes on
+      throw new BackendException(
+          Kind.TIMEOUT, counts[FAILED] + " objects were not deleted on enough replicas");
+    }
+    return counts[SUCCESSFUL];
+  }
+
+  private boolean deleteSome(Where where) {
+    Map<String, Object> match = Map.of("class", schema.address(), "where", where.json());
     Request request =
         Request.delete("v1", "batch", "objects")
             .query("tenant", schema.tenant(scope))
-            .query("consistency_level", schema.writesToAll(scope) ? "ALL" : null)
             .body(out -> out.value(Map.of("match", match, "output", "minimal")));
-    Supplier<Boolean> round =
-        () -> session.send(request, in -> mayHaveMore(in.nextMember("results", JsonIn::tree)));
-    for (boolean more = true; more; ) {
-      more = Target.call(session, schema, scope, round, false);
-    }
+    return session.send(request, in -> mayHaveMore(in.nextMember("results", JsonIn::tree)));
   }
 
   /** The number of matches is itself cut to the limit. */
   private static boolean mayHaveMore(JsonElement results) {
     if (Trees.number(results, "failed") > 0) {
-      String why =
+      List<String> reasons =
           Trees.objects(results, "objects").stream()
-              .map(object -> Trees.messages(object, "errors", "error"))
-              .findFirst()
-              .orElse("no reason was given");
-      Errors.throwIfOfWholeRequest(why);
+              .flatMap(object -> Trees.objects(object, "errors", "error").stream())
+              .map(error -> Trees.string(error, "message"))
+              .toList();
+      WeaviateErrors.throwIfOfWholeRequest(reasons);
+      String why = reasons.isEmpty() ? "no reason was given" : reasons.get(0);
       throw new BackendException(Kind.REJECTED, "not all objects could be deleted: " + why);
     }
     return Trees.number(results, "successful") > 0

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of a protobuf message by number. */
@@ -80,16 +81,12 @@ final class ProtoIn {
     return Float.intBitsToFloat(reader.readFixed32());
   }
 
-  /** Reads a {@code bytes} field that holds little-endian numbers. */
-  ByteBuffer numbers() throws IOException {
-    return reader.readBytes().asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+  ByteString bytes() throws IOException {
+    return reader.readBytes();
   }
 
-  /** Reads a {@code bytes} field that holds little-endian floats. */
-  float[] floats() throws IOException {
-    ByteBuffer bytes = numbers();
-    float[] values = new float[bytes.remaining() / Float.BYTES];
-    bytes.asFloatBuffer().get(values);
-    return values;
+  /** Returns a view of bytes that hold little-endian numbers. */
+  static ByteBuffer numbers(ByteString bytes) {
+    return bytes.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 }

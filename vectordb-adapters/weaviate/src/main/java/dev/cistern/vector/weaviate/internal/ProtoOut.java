@@ -3,8 +3,7 @@ package dev.cistern.vector.weaviate.internal;
 import com.squareup.wire.FieldEncoding;
 import com.squareup.wire.ReverseProtoWriter;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -20,11 +19,15 @@ final class ProtoOut {
 
   private ProtoOut() {}
 
-  static byte[] encode(Consumer<ProtoOut> fields) throws IOException {
+  static byte[] encode(Consumer<ProtoOut> fields) {
     ProtoOut out = new ProtoOut();
     fields.accept(out);
     Buffer bytes = new Buffer();
-    out.writer.writeTo(bytes);
+    try {
+      out.writer.writeTo(bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return bytes.readByteArray();
   }
 
@@ -48,12 +51,9 @@ final class ProtoOut {
     return delimit(field, before);
   }
 
-  /** Writes a {@code bytes} field that holds little-endian floats. */
-  ProtoOut floats(int field, float[] values) {
-    ByteBuffer bytes = ByteBuffer.allocate(values.length * Float.BYTES);
-    bytes.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().put(values);
+  ProtoOut bytes(int field, ByteString value) {
     int before = writer.getByteCount();
-    writer.writeBytes(ByteString.of(bytes));
+    writer.writeBytes(value);
     return delimit(field, before);
   }
 

@@ -15,7 +15,8 @@ import java.util.function.Consumer;
 enum Rpc {
   SEARCH("Search"),
   AGGREGATE("Aggregate"),
-  BATCH_OBJECTS("BatchObjects");
+  BATCH_OBJECTS("BatchObjects"),
+  BATCH_DELETE("BatchDelete");
 
   private static final String PROTOBUF = "application/proto";
 
@@ -30,11 +31,13 @@ enum Rpc {
   }
 
   <T> T send(Session session, Request.Body message, ProtoIn.Value<T> reply) {
-    return session.send(
+    Request request =
         Request.post("v1", "grpc-web", "weaviate.v1.Weaviate", method)
             .header("Content-Type", PROTOBUF)
             .header("Connect-Protocol-Version", "1")
-            .body(message),
+            .body(message);
+    return session.send(
+        this == SEARCH || this == AGGREGATE ? request.readOnly() : request,
         in -> {
           // An empty body is a valid message, so a proxy's blank page would pass for a success.
           if (!in.header("Content-Type").orElse("").startsWith(PROTOBUF)) {

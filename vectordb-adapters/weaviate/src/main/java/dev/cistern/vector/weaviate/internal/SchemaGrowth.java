@@ -1,5 +1,6 @@
 package dev.cistern.vector.weaviate.internal;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
@@ -9,101 +10,95 @@ import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import dev.cistern.vector.spi.Traits;
+import dev.cistern.vector.spi.Trees;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Adds the properties and tenants that records need before they are written. */
-record SchemaGrowth(LiveSchema live, String textKey) {
+record SchemaGrowth(Session session, WeaviateSchema schema, Scope scope) {
   /**
-   * Adds each missing property, before the server's auto-schema would guess a type and tokenise by
-   * words. Reading the schema first also keeps a write from bringing a dropped class back.
+   * Adds each missing property, before the server's auto-schema would guess a type from a value.
+   *
+   * @return whether there was any. Another client may have added it first, with another type.
    */
-  void prepare(Session session, Scope scope, List<StoredRecord> records) {
-    ClassSchema schema = live.refresh(session);
-    for (List<Property> missing = missing(schema, records); !missing.isEmpty(); ) {
-      for (Property property : missing) {
-        create(session, "properties", property.definition());
-      }
-      // Another client may have added some of them first, with other types.
-      schema = live.refresh(session);
-      List<Property> still = missing(schema, records);
-      if (still.equals(missing)) {
-        throw BackendException.badResponse("the server did not add " + still.get(0).name());
-      }
-      missing = still;
+  boolean prepare(List<StoredRecord> records) {
+    PropertySet known = schema.properties();
+    PropertySet needed = known;
+    Set<String> guessed = new HashSet<>();
+    for (StoredRecord record : records) {
+      needed = new SchemaFit(schema, scope.use(), record, guessed).grow(needed);
     }
     String tenant = schema.tenant(scope);
     if (tenant != null && !schema.createsTenants()) {
       Request find = Request.get("v1", "schema", schema.name(), "tenants", tenant);
       if (session.sendIfFound(find, JsonIn::tree).isEmpty()) {
-        create(session, "tenants", List.of(Map.of("name", tenant)));
+        create("tenants", List.of(Map.of("name", tenant)));
       }
+    }
+    if (needed.equals(known)) {
+      return false;
+    }
+    for (Property property : needed.sorted()) {
+      Property before = known.byName().get(property.name());
+      if (before == null) {
+        create("properties", property.definition());
+      } else if (!before.equals(property)) {
+        addNested(before, property);
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Only the auto-schema can add to an object's properties, and from a real record it would make a
+   * {@code uuid} of a checksum. So it is shown a value of just the wanted type for each, in an
+   * object that the server then refuses for having an unknown vector.
+   */
+  private void addNested(Property before, Property wanted) {
+    WeaviateRecords writer = new WeaviateRecords(schema, scope);
+    byte[] example =
+        writer.encode(
+            Traits.mappedId(Reserved.PREFIX + "example"),
+            Map.of(wanted.name(), example(wanted)),
+            List.of(StoredVector.of("not a name", new float[1])));
+    Map<Integer, String> unused = writer.send(session, List.of(example));
+    JsonElement now = session.send(Request.get("v1", "schema", schema.name()));
+    if (PropertySet.of(Trees.objects(now, "properties"), schema.isOwn()).all().contains(before)) {
+      throw BackendException.unsupported(
+          "field "
+              + new JsonPrimitive(PropertySet.key(wanted.name()))
+              + " has a key that is new to its property, which the server adds only with"
+              + " AUTOSCHEMA_ENABLED, for a user who may change the schema");
     }
   }
 
-  /** Returns a field's property, or a likely one if the record is only being measured as yet. */
-  Property propertyFor(ClassSchema schema, String key, Object value) {
-    Property property = schema.byKey().get(key);
-    return property == null ? propose(key, value, schema.byName().values()) : property;
+  private static Object example(Property property) {
+    Map<String, Object> nested = new TreeMap<>();
+    property.nested().all().forEach(inner -> nested.put(inner.name(), example(inner)));
+    Object value =
+        switch (property.type()) {
+          case "object" -> nested;
+          case "number" -> 0.5;
+          case "boolean" -> true;
+          case "date" -> Instant.EPOCH.toString();
+          default -> "text";
+        };
+    return property.isList() ? List.of(value) : value;
   }
 
-  /** Returns the properties to add, or refuses a record that a property's type would change. */
-  private List<Property> missing(ClassSchema schema, List<StoredRecord> records) {
-    Map<String, Property> added = new LinkedHashMap<>();
-    for (StoredRecord record : records) {
-      for (Map.Entry<String, Object> field : schema.storedFields(record).entrySet()) {
-        String key = field.getKey();
-        Property property = schema.byKey().getOrDefault(key, added.get(key));
-        if (property == null) {
-          List<Property> taken =
-              Stream.concat(schema.byName().values().stream(), added.values().stream()).toList();
-          property = propose(key, field.getValue(), taken);
-          added.put(key, property);
-        }
-        if (property.name().length() > Property.LONGEST_NAME) {
-          throw refusal(record, key, "has too long a name");
-        }
-        if (!property.holds(field.getValue())) {
-          throw refusal(
-              record,
-              key,
-              "has the fixed type " + property.dataType() + ", and cannot keep its value");
-        }
-      }
-    }
-    return List.copyOf(added.values());
-  }
-
-  private Property propose(String key, Object value, Collection<Property> taken) {
-    // Two properties' names cannot differ in case alone.
-    boolean plain =
-        Property.isPlainName(key) && taken.stream().noneMatch(p -> p.name().equalsIgnoreCase(key));
-    boolean filterable = !Reserved.isReserved(key) && !key.equals(textKey);
-    return Property.forValue(plain ? key : Property.encodedName(key), value, filterable);
-  }
-
-  private void create(Session session, String part, Object definition) {
+  private void create(String part, Object definition) {
     try {
       session.send(
-          Request.post("v1", "schema", live.get().name(), part).body(out -> out.value(definition)));
+          Request.post("v1", "schema", schema.name(), part).body(out -> out.value(definition)));
     } catch (BackendException e) {
       if (e.kind() != Kind.EXISTS) {
         throw e;
       }
     }
-  }
-
-  private static BackendException refusal(StoredRecord record, String key, String why) {
-    Object id = record.fields().getOrDefault(Reserved.ID, record.id());
-    return BackendException.unsupported(
-        "record "
-            + new JsonPrimitive(id.toString())
-            + ": field "
-            + new JsonPrimitive(key)
-            + " "
-            + why);
   }
 }

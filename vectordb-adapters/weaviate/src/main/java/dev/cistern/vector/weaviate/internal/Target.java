@@ -6,7 +6,7 @@ import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * Runs a read or a delete whose class or tenant may not exist. A node that has just restarted says
@@ -17,18 +17,30 @@ final class Target {
 
   private Target() {}
 
-  /** Returns {@code nothing} for a tenant that was never written to. */
-  static <T> T call(Session session, ClassSchema schema, Scope scope, Supplier<T> call, T nothing) {
+  /**
+   * Returns {@code nothing} for a tenant that was never written to. If the server refuses a value
+   * for being all stop words, the call is given a clause that lets more through.
+   */
+  static <T> T call(
+      Session session,
+      WeaviateSchema schema,
+      Scope scope,
+      Where where,
+      Function<Where, T> call,
+      T nothing) {
     while (true) {
       try {
-        return call.get();
+        return call.apply(where);
       } catch (BackendException e) {
+        if (WeaviateErrors.hasOnlyStopWords(e) && !where.withoutWords().equals(where)) {
+          return call(session, schema, scope, where.withoutWords(), call, nothing);
+        }
         String tenant = schema.tenant(scope);
-        if (tenant != null && Errors.lacksTenant(e)) {
+        if (tenant != null && WeaviateErrors.lacksTenant(e)) {
           if (!exists(session, Request.get("v1", "schema", schema.address(), "tenants", tenant))) {
             return nothing;
           }
-        } else if (!Errors.lacksClass(e.getMessage())
+        } else if (!WeaviateErrors.lacksClass(e.getMessage())
             || !exists(session, Request.get("v1", "schema", schema.address()))) {
           throw e;
         }
@@ -38,13 +50,7 @@ final class Target {
   }
 
   private static boolean exists(Session session, Request request) {
-    try {
-      return session.sendIfFound(request, JsonIn::tree).isPresent();
-    } catch (BackendException e) {
-      if (e.status() != 403) {
-        throw e;
-      }
-      return false; // this key has only the node's word
-    }
+    return WeaviateErrors.ifPermitted(() -> session.sendIfFound(request, JsonIn::tree).isPresent())
+        .orElse(false); // such a key has only the node's word
   }
 }

@@ -1,10 +1,10 @@
 package dev.cistern.vector.weaviate.internal;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
+import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.Backend;
@@ -14,6 +14,7 @@ import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -30,7 +31,7 @@ public final class WeaviateBackend implements Backend {
   public static final String NAME = "weaviate";
 
   /** The server's default for {@code QUERY_MAXIMUM_RESULTS}. */
-  static final int MAX_RESULTS = 10_000;
+  private static final int MAX_RESULTS = 10_000;
 
   // For when the server's default index is HFresh, which has no dot product.
   private static final List<String> INDEXES_WITH_EVERY_METRIC = List.of("hnsw", "dynamic", "flat");
@@ -38,18 +39,29 @@ public final class WeaviateBackend implements Backend {
   private static final Pattern COLLECTION_NAME = Pattern.compile("[A-Za-z]\\w{0,254}");
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.complementOf(
-              EnumSet.of(
-                  Capability.FULL_RANGE_LONGS,
-                  Capability.MIXED_FIELD_TYPES,
-                  Capability.STRING_RANGES)),
+          EnumSet.of(
+              Capability.NAMESPACES,
+              Capability.READ_YOUR_WRITES,
+              Capability.EXACT_COUNTS,
+              Capability.FILTERED_COUNT,
+              Capability.FILTERED_SCAN,
+              Capability.UNNORMALISED_VECTORS,
+              Capability.ANY_FIELD_NAME,
+              Capability.EMPTY_LISTS,
+              Capability.LIST_FILTERS,
+              Capability.STRING_RANGES,
+              Capability.NEGATED_RANGES,
+              Capability.NESTED_METADATA,
+              Capability.NUMBER_AND_BOOLEAN_LISTS,
+              Capability.INSTANTS),
           65_535,
           MAX_RESULTS,
           List.of(
               "The first value written to a field fixes its type; longs and doubles count as one.",
               "Two collections' names cannot differ in case alone.",
-              "On text properties made by other clients, filters are finished in the client, so"
-                  + " counts and deletes read each candidate."));
+              "Instants lie between 1677-09-22 and 2262-04-11.",
+              "Filters on nested fields, on ranges of strings, and on other clients' text and dates"
+                  + " are finished in the client, so counts and deletes read each candidate."));
 
   /** Makes the backend. */
   public WeaviateBackend() {}
@@ -91,26 +103,26 @@ public final class WeaviateBackend implements Backend {
 
   @Override
   public BackendException classify(ErrorReply reply) {
-    return Errors.classify(reply);
+    return WeaviateErrors.classify(reply);
   }
 
   @Override
-  public BackendCollection create(Session session, String name, int dimension, Metric metric) {
+  public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
     if (!COLLECTION_NAME.matcher(name).matches()) {
       throw BackendException.invalid(
           "a collection's name has up to 255 ASCII letters, digits and underscores, and starts"
               + " with a letter");
     }
-    Map<String, Object> definition = new HashMap<>(ClassSchema.definition(name, dimension, metric));
+    Map<String, Object> definition =
+        new HashMap<>(WeaviateSchema.definition(name, dimension, metric));
     Iterator<String> otherIndexes = INDEXES_WITH_EVERY_METRIC.iterator();
     while (true) {
       Request request =
           Request.post("v1", "schema").notRepeatable().body(out -> out.value(definition));
       try {
-        JsonObject created = session.send(request).getAsJsonObject();
-        return WeaviateCollection.open(session, name, created, FieldNames.DEFAULT);
+        return WeaviateCollection.of(name, session.send(request), FieldNames.DEFAULT);
       } catch (BackendException e) {
-        if (!Errors.refusesIndex(e)) {
+        if (!WeaviateErrors.refusesIndex(e)) {
           throw e;
         }
         if (!otherIndexes.hasNext()) {
@@ -123,19 +135,29 @@ public final class WeaviateBackend implements Backend {
   }
 
   @Override
-  public Optional<BackendCollection> open(Session session, String name, FieldNames fields) {
+  public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
+    return find(session, name, fields).map(found -> found);
+  }
+
+  @Override
+  public Optional<CollectionInfo> describe(Session session, String name) {
+    return find(session, name, FieldNames.DEFAULT).map(it -> it.withSampledDimension(session));
+  }
+
+  private static Optional<WeaviateCollection> find(
+      Session session, String name, FieldNames fields) {
     if (!COLLECTION_NAME.matcher(name).matches()) {
       return Optional.empty();
     }
     return session
-        .sendIfFound(Request.get("v1", "schema", ClassSchema.className(name)), JsonIn::tree)
-        .map(found -> WeaviateCollection.open(session, name, found.getAsJsonObject(), fields));
+        .sendIfFound(Request.get("v1", "schema", WeaviateSchema.className(name)), JsonIn::tree)
+        .map(found -> WeaviateCollection.of(name, found, fields));
   }
 
   @Override
   public List<String> list(Session session) {
     JsonElement schema = session.send(Request.get("v1", "schema"));
-    return Trees.objects(schema, "classes").stream().map(ClassSchema::collectionName).toList();
+    return Trees.objects(schema, "classes").stream().map(WeaviateSchema::collectionName).toList();
   }
 
   @Override
@@ -143,7 +165,7 @@ public final class WeaviateBackend implements Backend {
     if (!COLLECTION_NAME.matcher(name).matches()) {
       return;
     }
-    String className = ClassSchema.className(name);
+    String className = WeaviateSchema.className(name);
     // The server reports success for an alias, and drops nothing.
     String found = Trees.string(session.send(Request.get("v1", "schema", className)), "class");
     if (!found.equals(className)) {

@@ -1,15 +1,18 @@
 package dev.cistern.vector.weaviate.internal;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonObject;
+import static dev.cistern.vector.weaviate.internal.WeaviateErrors.ifPermitted;
+
+import com.google.gson.JsonElement;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
-import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.BackendCollection;
-import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Field;
+import dev.cistern.vector.spi.FilterTranslator;
+import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
+import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
@@ -18,99 +21,143 @@ import dev.cistern.vector.spi.Search;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
+import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on one Weaviate class, in which each namespace is a tenant. */
-final class WeaviateCollection implements BackendCollection {
-  private static final int CANDIDATES_PER_PAGE = 1000;
-  private static final int CANDIDATE_GROWTH = 4;
+record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
+    implements BackendCollection<Where> {
+  private static final int TENANTS_TO_LOOK_AT = 3;
 
-  private final CollectionInfo info;
-  private final ClassSchema opened;
-  private final LiveSchema live;
-  private final SchemaGrowth growth;
-  private final ObjectWriter writer;
-
-  private WeaviateCollection(CollectionInfo info, ClassSchema opened, FieldNames names) {
-    this.info = info;
-    this.opened = opened;
-    this.live = new LiveSchema(opened, vectorField().map(names::withVector).orElse(names));
-    this.growth = new SchemaGrowth(live, names.text().orElse(Reserved.TEXT));
-    this.writer = new ObjectWriter(live, growth);
-  }
-
-  static BackendCollection open(Session session, String name, JsonObject json, FieldNames names) {
-    ClassSchema schema = ClassSchema.of(json, ClassSchema.className(name), names);
-    OptionalInt dimension = schema.dimension();
-    if (dimension.isEmpty() && !schema.multiTenant()) {
-      dimension = sampleDimension(session, schema);
-    }
+  static WeaviateCollection of(String name, JsonElement json, FieldNames names) {
+    WeaviateSchema schema = WeaviateSchema.of(json, WeaviateSchema.className(name), names);
     return new WeaviateCollection(
-        new CollectionInfo(name, dimension, schema.metric()), schema, names);
+        new CollectionInfo(name, schema.dimension(), schema.metric()), schema);
   }
 
   /** A class declares no dimension, but all its vectors have that of the first. */
-  private static OptionalInt sampleDimension(Session session, ClassSchema schema) {
-    Request request =
-        Request.get("v1", "objects")
-            .query("class", schema.name())
-            .query("limit", "1")
-            .query("include", "vector");
-    String named = schema.vector();
-    return Trees.objects(session.send(request), "objects").stream()
-        .map(
-            object ->
-                named == null ? Trees.at(object, "vector") : Trees.at(object, "vectors", named))
-        .mapToInt(vector -> vector instanceof JsonArray values ? values.size() : 0)
-        .filter(length -> length > 0)
-        .findFirst();
+  CollectionInfo withSampledDimension(Session session) {
+    if (schema.isOwn()) {
+      return info;
+    }
+    OptionalInt dimension =
+        Stream.concat(Stream.of((String) null), someNamespaces(session).stream())
+            .map(namespace -> new Scope(namespace, true))
+            .flatMap(
+                scope ->
+                    ifPermitted(() -> sample(session, scope, Where.ALL, 1, Parts.WHOLE)).stream())
+            .flatMap(List::stream)
+            .map(Row::vector)
+            .filter(Objects::nonNull)
+            .mapToInt(vector -> vector.length)
+            .filter(length -> length > 0)
+            .findFirst();
+    return new CollectionInfo(info.name(), dimension, info.metric());
+  }
+
+  @Override
+  public Object identity() {
+    return List.of(info, schema.name(), schema.vector(), schema.multiTenant());
   }
 
   @Override
   public Object description() {
-    return opened;
-  }
-
-  @Override
-  public CollectionInfo info() {
-    return info;
+    return schema;
   }
 
   @Override
   public Optional<String> vectorField() {
-    return Optional.ofNullable(opened.vector());
+    return Optional.of(schema.vector()).filter(name -> !name.equals(StoredVector.UNNAMED));
   }
 
   @Override
   public Traits traits() {
+    PropertySet properties = schema.properties();
     return Traits.builder()
+        .origin(schema.isOwn() ? Traits.Origin.OWN : Traits.Origin.OTHER)
         .keptIds(Traits::isCanonicalUuid)
-        .namespaces(live.get().multiTenant() ? Traits.Namespaces.NATIVE : Traits.Namespaces.NONE)
-        .textField(growth.textKey())
-        .flushes(!opened.replicated()) // a flush cannot make up for replicas that missed a write
+        .namespaces(schema.multiTenant() ? Traits.Namespaces.NATIVE : Traits.Namespaces.NONE)
+        .textField(Reserved.TEXT)
+        .numbers(
+            Traits.Numbers.AS_DOUBLES,
+            key -> Optional.ofNullable(properties.find(key)).filter(it -> it.is("int")).isEmpty())
+        .keepsInstants(true)
+        .readsBeforeWriting(!schema.isOwn() || schema.hasOtherVectors() || properties.hidesValues())
+        .rereadsBeforeWriting(true) // or a write would bring a dropped class back
+        .flushes(!schema.replicated()) // a flush cannot make up for replicas that missed a write
         .build();
   }
 
   @Override
-  public void prepare(Session session, Scope scope, List<StoredRecord> records) {
-    growth.prepare(session, scope, records);
+  public Set<String> schemaMarks() {
+    Set<String> marks = new HashSet<>(schema.properties().byName().keySet());
+    Property metadata = schema.properties().find("metadata");
+    if (metadata != null) {
+      marks.add(metadata.dataType() + ":metadata");
+    }
+    return marks;
   }
 
   @Override
-  public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
-    out.raw(writer.encode(scope, record));
+  public String copyName(String field) {
+    return Character.toLowerCase(field.charAt(0)) + field.substring(1);
+  }
+
+  @Override
+  public boolean knows(Field field) {
+    return new WeaviateFilters(schema.properties(), false).knows(field);
+  }
+
+  /** An inactive tenant is left alone, since reading it would fail or load it. */
+  @Override
+  public List<String> someNamespaces(Session session) {
+    Request request = Request.get("v1", "schema", schema.name(), "tenants");
+    return schema.multiTenant()
+        ? ifPermitted(() -> session.send(request, WeaviateCollection::active)).orElse(List.of())
+        : List.of();
+  }
+
+  /** The list has no pages, and may be very long. */
+  private static List<String> active(JsonIn tenants) throws IOException {
+    List<String> names = new ArrayList<>();
+    tenants.beginArray();
+    while (tenants.hasNext() && names.size() < TENANTS_TO_LOOK_AT) {
+      JsonElement tenant = tenants.tree();
+      if (Trees.string(tenant, "activityStatus").matches("HOT|ACTIVE")) {
+        names.add(Trees.string(tenant, "name"));
+      }
+    }
+    return names;
+  }
+
+  @Override
+  public boolean prepare(Session session, Scope scope, List<StoredRecord> records) {
+    return new SchemaGrowth(session, schema, scope).prepare(records);
+  }
+
+  @Override
+  public void encode(Scope scope, StoredRecord record, JsonOut out) {
+    out.raw(new WeaviateRecords(schema, scope).encode(record));
   }
 
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    Map<String, String> refused = writer.upsert(session, scope, batch);
+    Map<String, String> refused = new HashMap<>();
+    new WeaviateRecords(schema, scope)
+        .send(session, batch.encoded())
+        .forEach((place, reason) -> refused.put(batch.records().get(place).id(), reason));
     if (scope.immediate() && refused.size() < batch.records().size()) {
       flush(session, scope);
     }
@@ -119,147 +166,49 @@ final class WeaviateCollection implements BackendCollection {
 
   @Override
   public void flush(Session session, Scope scope) {
-    new Indexing(session, live.get(), scope).awaitEarlierWrites();
+    new Indexing(session, schema, scope).awaitEarlierWrites();
   }
 
   @Override
-  public List<Row> fetch(Session session, Scope scope, List<String> ids) {
-    return planned(session, scope, Filter.ALL, (reader, plan) -> reader.byIds(ids));
+  public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
+    return new ObjectReader(session, schema, scope).byIds(ids, parts);
   }
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    new ObjectDeleter(session, live.get(), scope).delete(Where.idIn(ids));
+    deleteWhere(session, scope, Where.idIn(ids));
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Filter filter) {
-    ClassSchema schema = live.get();
-    Plan plan = Plan.of(filter, schema, true);
-    if (plan.exact()) {
-      new ObjectDeleter(session, schema, scope).delete(plan.amongExisting(filter));
-    } else {
-      forEachPage(
-          session,
-          scope,
-          filter,
-          rows -> delete(session, scope, rows.stream().map(Row::id).toList()));
-    }
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Where where) {
+    deleteWhere(session, scope, Where.all(List.of(Where.idIn(ids), where)));
   }
 
   @Override
-  public long count(Session session, Scope scope, Filter filter) {
-    return planned(
-        session,
-        scope,
-        filter,
-        (reader, plan) -> {
-          if (plan.exact()) {
-            return reader.count(plan.amongExisting(filter));
-          }
-          long[] count = {0};
-          forEachPage(session, scope, filter, rows -> count[0] += rows.size());
-          return count[0];
-        });
+  public FilterTranslator<Where> filters(Session session, Scope scope, boolean toDelete) {
+    return new WeaviateFilters(schema.properties(), scope.use() == Scope.Use.COPIES);
   }
 
   @Override
-  public List<Row> search(Session session, Scope scope, Search search) {
-    return planned(
-        session, scope, search.filter(), (reader, plan) -> nearest(reader, plan, search));
+  public void deleteWhere(Session session, Scope scope, Where where) {
+    new ObjectDeleter(session, schema, scope).delete(where);
+  }
+
+  @Override
+  public OptionalLong count(Session session, Scope scope, Where where) {
+    return OptionalLong.of(new ObjectReader(session, schema, scope).count(where));
+  }
+
+  @Override
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Where>> searches) {
+    return List.of(new ObjectReader(session, schema, scope).nearest(searches.get(0)));
   }
 
   @Override
   public Page scan(
-      Session session, Scope scope, Filter filter, @Nullable Object cursor, int pageSize) {
-    return page(session, scope, filter, (String) cursor, pageSize, true);
-  }
-
-  /** Asks for ever more candidates, until enough of them match or there are no more. */
-  private static List<Row> nearest(ObjectReader reader, Plan plan, Search search) {
-    int asked = plan.exact() ? search.limit() : more(search.limit());
-    while (true) {
-      List<Row> rows = reader.nearest(search.vector(), plan.where(), asked, search.withVectors());
-      List<Row> matching = matching(rows, plan, search.filter());
-      if (matching.size() >= search.limit() || rows.size() < asked) {
-        return matching;
-      }
-      if (asked == WeaviateBackend.MAX_RESULTS) {
-        throw BackendException.unsupported(
-            "the server cannot run this filter exactly, and only "
-                + matching.size()
-                + " of its "
-                + asked
-                + " closest candidates match; filter on properties that this library made");
-      }
-      asked = more(asked);
-    }
-  }
-
-  private static int more(int candidates) {
-    return Math.min(candidates * CANDIDATE_GROWTH, WeaviateBackend.MAX_RESULTS);
-  }
-
-  private Page page(
-      Session session,
-      Scope scope,
-      Filter filter,
-      @Nullable String cursor,
-      int size,
-      boolean withVectors) {
-    return planned(
-        session,
-        scope,
-        filter,
-        (reader, plan) -> {
-          List<Row> rows = reader.page(plan.where(), cursor, size, withVectors);
-          String last = rows.isEmpty() ? null : rows.get(rows.size() - 1).id();
-          return new Page(matching(rows, plan, filter), last);
-        });
-  }
-
-  private void forEachPage(Session session, Scope scope, Filter filter, Consumer<List<Row>> work) {
-    String cursor = null;
-    do {
-      Page page = page(session, scope, filter, cursor, CANDIDATES_PER_PAGE, false);
-      if (!page.rows().isEmpty()) {
-        work.accept(page.rows());
-      }
-      cursor = (String) page.next();
-    } while (cursor != null);
-  }
-
-  private static List<Row> matching(List<Row> rows, Plan plan, Filter filter) {
-    return plan.exact() ? rows : rows.stream().filter(row -> filter.matches(row.fields())).toList();
-  }
-
-  /** Runs a read, and again if it shows that the schema has changed or the plan cannot work. */
-  private <T> T planned(
-      Session session, Scope scope, Filter filter, BiFunction<ObjectReader, Plan, T> read) {
-    ClassSchema schema = live.get();
-    Plan plan = Plan.of(filter, schema, true);
-    if (!plan.knowsFields()) {
-      schema = live.refresh(session);
-      plan = Plan.of(filter, schema, true);
-    }
-    boolean useTokens = true;
-    while (true) {
-      try {
-        return read.apply(new ObjectReader(session, schema, scope), plan);
-      } catch (BackendException e) {
-        ClassSchema used = schema;
-        if (useTokens && Errors.hasOnlyStopWords(e)) {
-          useTokens = false;
-        } else if (ObjectReader.showsNewSchema(e)) {
-          schema = live.refresh(session);
-          if (schema.equals(used)) {
-            throw e;
-          }
-        } else {
-          throw e;
-        }
-        plan = Plan.of(filter, schema, useTokens);
-      }
-    }
+      Session session, Scope scope, Where where, @Nullable Object cursor, int size, Parts parts) {
+    List<Row> rows =
+        new ObjectReader(session, schema, scope).page(where, (String) cursor, size, parts);
+    return new Page(rows, rows.isEmpty() ? null : rows.get(rows.size() - 1).id());
   }
 }

@@ -2,7 +2,6 @@ package dev.cistern.vector.weaviate.internal;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A Weaviate filter, which reads send as protobuf and deletes as JSON. */
 // With no default methods, initialising a subtype does not initialise Where, so cannot deadlock.
@@ -22,31 +21,42 @@ sealed interface Where {
 
   Map<String, Object> json();
 
-  static Where all(Stream<Where> parts) {
+  /** Returns the clause with each test of words taken as met. No negation holds one. */
+  Where withoutWords();
+
+  /** Returns whether an object without properties meets it. */
+  boolean holdsForEmpty();
+
+  /**
+   * Returns the clause for a count or a delete. After a restart the server takes a complement
+   * within all objects that there ever were, and a deleted one looks like one without properties.
+   */
+  static Where amongExisting(Where where) {
+    return !where.equals(ALL) && where.holdsForEmpty() ? all(List.of(where, EXISTING)) : where;
+  }
+
+  static Where all(List<Where> parts) {
     return join(Operator.AND, parts, ALL, NONE);
   }
 
-  static Where any(Stream<Where> parts) {
+  static Where any(List<Where> parts) {
     return join(Operator.OR, parts, NONE, ALL);
   }
 
   static Where not(Where where) {
-    if (where.equals(ALL) || where.equals(NONE)) {
-      return where.equals(ALL) ? NONE : ALL;
-    }
     return new Group(Operator.NOT, List.of(where));
   }
 
   static Where idIn(List<String> ids) {
-    return new Test("_id", "text", Operator.CONTAINS_ANY, ids);
+    return new Test("_id", "text", Operator.CONTAINS_ANY, ids, false);
   }
 
   static Where idAfter(String id) {
-    return new Test("_id", "text", Operator.GREATER, id);
+    return new Test("_id", "text", Operator.GT, id, false);
   }
 
-  private static Where join(Operator operator, Stream<Where> all, Where neutral, Where decisive) {
-    List<Where> parts = all.filter(part -> !part.equals(neutral)).toList();
+  private static Where join(Operator operator, List<Where> all, Where neutral, Where decisive) {
+    List<Where> parts = all.stream().filter(part -> !part.equals(neutral)).toList();
     if (parts.contains(decisive)) {
       return decisive;
     }
@@ -56,13 +66,16 @@ sealed interface Where {
     return parts.isEmpty() ? neutral : parts.get(0);
   }
 
-  /** The operators in use, with their numbers in protobuf and their names in JSON. */
+  /**
+   * The operators in use, with their numbers in protobuf and their names in JSON. The first five
+   * are named as in a filter.
+   */
   enum Operator {
-    EQUAL(1, "Equal"),
-    GREATER(3, "GreaterThan"),
-    GREATER_OR_EQUAL(4, "GreaterThanEqual"),
-    LESS(5, "LessThan"),
-    LESS_OR_EQUAL(6, "LessThanEqual"),
+    EQ(1, "Equal"),
+    GT(3, "GreaterThan"),
+    GTE(4, "GreaterThanEqual"),
+    LT(5, "LessThan"),
+    LTE(6, "LessThanEqual"),
     AND(7, "And"),
     OR(8, "Or"),
     CONTAINS_ANY(12, "ContainsAny"),
@@ -87,8 +100,10 @@ sealed interface Where {
    * A test of one property against a value, or against a list of values of one class.
    *
    * @param type the type of the property, or of its elements
+   * @param byWords whether the server compares tokens, and refuses a value that has none
    */
-  record Test(String property, String type, Operator operator, Object value) implements Where {
+  record Test(String property, String type, Operator operator, Object value, boolean byWords)
+      implements Where {
     private static final int TEXT = 4;
     private static final int INT = 5;
     private static final int BOOLEAN = 6;
@@ -134,6 +149,16 @@ sealed interface Where {
           value);
     }
 
+    @Override
+    public Where withoutWords() {
+      return byWords ? ALL : this;
+    }
+
+    @Override
+    public boolean holdsForEmpty() {
+      return false;
+    }
+
     private static int byType(Object value, int ifString, int ifLong, int ifDouble) {
       return value instanceof String ? ifString : value instanceof Long ? ifLong : ifDouble;
     }
@@ -149,16 +174,21 @@ sealed interface Where {
     }
   }
 
-  /** And, or or not. It is equal only to itself, which tells {@link #ALL} and {@link #NONE}. */
-  final class Group implements Where {
+  /** And, or or not. */
+  record Group(Operator operator, List<Where> operands) implements Where {
     private static final int OPERANDS = 3;
 
-    private final Operator operator;
-    private final List<Where> operands;
+    @Override
+    public Where withoutWords() {
+      List<Where> looser = operands.stream().map(Where::withoutWords).toList();
+      return operator == Operator.NOT ? this : operator == Operator.AND ? all(looser) : any(looser);
+    }
 
-    private Group(Operator operator, List<Where> operands) {
-      this.operator = operator;
-      this.operands = operands;
+    @Override
+    public boolean holdsForEmpty() {
+      return operator == Operator.AND
+          ? operands.stream().allMatch(Where::holdsForEmpty)
+          : operands.stream().anyMatch(Where::holdsForEmpty) == (operator == Operator.OR);
     }
 
     @Override

@@ -1,0 +1,146 @@
+package dev.cistern.vector.weaviate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cistern.vector.Filter;
+import dev.cistern.vector.Query;
+import dev.cistern.vector.UnsupportedFeatureException;
+import dev.cistern.vector.VectorCollection;
+import dev.cistern.vector.VectorRecord;
+import dev.cistern.vector.wiremock.RecordedServer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Values that the server would change, or take for another type. */
+class WeaviateValuesTest extends WeaviateFixture {
+  @RegisterExtension static final RecordedServer SERVER = RecordedServer.of("weaviate");
+
+  @Override
+  RecordedServer server() {
+    return SERVER;
+  }
+
+  @Test
+  void keysThatAreNewToAMapKeepTheirValues() {
+    VectorCollection docs = own();
+    VectorRecord first = new VectorRecord(uuid(0), V, Map.of("file", Map.of()));
+    docs.upsert(first);
+    Map<String, ?> file =
+        Map.of(
+            "md5", "9E107D9D372BB6826BD81D3542A419D6",
+            "spelt", "2024-01-01T00:00:00.000Z",
+            "seen", Instant.parse("2024-01-01T00:00:00.250Z"),
+            "Pages", List.of(1, 2),
+            "none", List.of(),
+            "odd key", Map.of("", true, "cistern_k_61", -0.0),
+            "inner", Map.of());
+    VectorRecord second = new VectorRecord(uuid(1), V, Map.of("file", new TreeMap<>(file)));
+
+    docs.upsert(second);
+
+    assertThat(docs.scan()).containsExactly(first, second);
+    assertFinds(docs, Filter.eq("file.Pages", 2), 1);
+    assertThatThrownBy(
+            () -> docs.upsert(new VectorRecord(uuid(2), V, Map.of("file", Map.of("md5", 1)))))
+        .isInstanceOf(UnsupportedFeatureException.class)
+        .hasMessageContainingAll("\"file.md5\"", "fixed type text");
+  }
+
+  @Test
+  void mapsThatLookLikeAPlaceOrAPhoneNumberStayMaps() {
+    VectorCollection docs = own();
+    VectorRecord first =
+        new VectorRecord(
+            uuid(0),
+            V,
+            Map.of(
+                "at", Map.of("latitude", 52.123456789, "longitude", 4),
+                "call", Map.of("input", "a")));
+    VectorRecord second =
+        new VectorRecord(uuid(1), V, Map.of("call", Map.of("input", "b", "defaultCountry", "c")));
+
+    docs.upsert(first);
+    docs.upsert(second);
+
+    assertThat(docs.scan()).containsExactly(first, second);
+    assertFinds(docs, Filter.gt("at.latitude", 52), 0);
+  }
+
+  @Test
+  void anEmptyListTakesItsTypeFromTheRestOfItsUpsert() {
+    VectorCollection docs = own();
+    List<List<Integer>> pages = List.of(List.of(), List.of(), List.of(1), List.of());
+    List<VectorRecord> records =
+        IntStream.range(0, pages.size())
+            .mapToObj(n -> new VectorRecord(uuid(n), V, Map.of("pages", pages.get(n))))
+            .toList();
+
+    docs.upsert(records);
+
+    assertThat(docs.scan()).isEqualTo(records);
+  }
+
+  @Test
+  void minusZeroComesBackAndEqualsZero() {
+    VectorCollection docs = own();
+    VectorRecord record = new VectorRecord(uuid(0), V, Map.of("n", -0.0));
+    docs.upsert(record);
+
+    assertThat(docs.fetch(uuid(0))).contains(record);
+    assertFinds(docs, Filter.eq("n", 0), 0);
+    assertFinds(docs, Filter.lt("n", 0));
+  }
+
+  @Test
+  void instantsThatTheIndexCannotOrderAreRefused() {
+    VectorCollection docs = own();
+    Instant first = Instant.parse("1677-09-21T00:12:43.145224192Z");
+    Instant last = Instant.parse("2262-04-11T23:47:16.854775807Z");
+    VectorRecord record = new VectorRecord(uuid(0), V, Map.of("days", List.of(first, last)));
+    docs.upsert(record);
+
+    assertThat(docs.fetch(uuid(0))).contains(record);
+    assertFinds(docs, Filter.and(Filter.gte("days", last), Filter.lte("days", first)), 0);
+    assertFinds(docs, Filter.or(Filter.gt("days", last), Filter.gte("days", last.plusNanos(1))));
+    for (Instant outside : List.of(first.minusNanos(1), last.plusNanos(1))) {
+      assertThatThrownBy(() -> docs.upsert(new VectorRecord("a", V, Map.of("day", outside))))
+          .isInstanceOf(UnsupportedFeatureException.class)
+          .hasMessageContaining("2262");
+    }
+  }
+
+  @Test
+  void anotherClientsDatesAreInstantsInAnyYear() {
+    foreignClass("Docs", "l2-squared");
+    foreignObjects(
+        "Docs",
+        "'day':'9999-12-31T00:00:00Z'",
+        "'day':'0001-01-01T00:00:00Z'",
+        "'day':'2024-01-01T01:00:00+01:00'");
+    VectorCollection docs = store.collection("docs");
+    String day = "2024-01-01T00:00:00Z";
+
+    docs.upsert(docs.scan().toList());
+
+    assertFinds(docs, Filter.gt("day", Instant.parse(day)), 0);
+    assertFinds(docs, Filter.lt("day", Instant.parse(day)), 1);
+    assertFinds(docs, Filter.eq("day", Instant.parse(day)), 2);
+    for (Runnable withAString :
+        List.<Runnable>of(
+            () -> docs.count(Filter.eq("day", day)),
+            () -> docs.search(Query.nearest(V, 1).where(Filter.gt("day", day))),
+            () -> docs.deleteWhere(Filter.ne("day", day)),
+            () -> docs.upsert(new VectorRecord(uuid(2), V, Map.of("day", day))))) {
+      assertThatThrownBy(withAString::run)
+          .isInstanceOf(UnsupportedFeatureException.class)
+          .hasMessageContainingAll("\"day\"", "give an Instant");
+    }
+    assertThat(docs.count()).isEqualTo(3);
+  }
+}
