@@ -26,6 +26,45 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-vector-wiremock-support</artifactId>
+      <scope>test</scope>
+      <!-- Only its fixtures are used here. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.wiremock</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.networknt</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The frameworks' own stores. The first has the newer OpenSearch client, which both get. -->
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-opensearch-store</artifactId>
+      <version>1.1.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-opensearch</artifactId>
+      <version>1.10.0-beta18</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.httpcomponents.client5</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>mockwebserver3</artifactId>
       <version>5.5.1</version>

@@ -6,5 +6,5 @@ module dev.cistern.vector.opensearch {
   exports dev.cistern.vector.opensearch;
 
   provides dev.cistern.vector.spi.VectorStoreProvider with
-      dev.cistern.vector.opensearch.OpenSearch.Provider;
+      dev.cistern.vector.opensearch.internal.OpenSearchProvider;
 }

@@ -1,8 +1,8 @@
 package dev.cistern.vector.opensearch;
 
 import dev.cistern.vector.VectorStoreBuilder;
+import dev.cistern.vector.opensearch.internal.OpenSearchBackend;
 import dev.cistern.vector.spi.Backend;
-import dev.cistern.vector.spi.VectorStoreProvider;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -11,8 +11,6 @@ import java.util.Map;
  * the form {@code user:password} is sent as basic authentication, and any other as a bearer token.
  */
 public final class OpenSearch {
-  static final String NAME = "opensearch";
-
   private OpenSearch() {}
 
   /** Returns a builder for the nodes of one cluster, such as {@code http://localhost:9200}. */
@@ -23,7 +21,7 @@ public final class OpenSearch {
   /** The common settings, and those of new indexes. */
   public static final class Builder extends VectorStoreBuilder<Builder> {
     private Builder(String... urls) {
-      super(NAME, urls);
+      super(OpenSearchBackend.NAME, urls);
     }
 
     /** Sets the primary shards of new indexes, as the option {@code shards} does. */
@@ -56,22 +54,6 @@ public final class OpenSearch {
                 }
               });
       return new OpenSearchBackend(settings);
-    }
-  }
-
-  /** Serves URLs that start with {@code opensearch+}. */
-  public static final class Provider implements VectorStoreProvider {
-    /** For {@link java.util.ServiceLoader}. */
-    public Provider() {}
-
-    @Override
-    public String backend() {
-      return NAME;
-    }
-
-    @Override
-    public VectorStoreBuilder<?> builder(String... urls) {
-      return OpenSearch.builder(urls);
     }
   }
 }

@@ -72,6 +72,21 @@ class BatchingTest extends ScriptedTest {
   }
 
   @Test
+  void searchesThatAProxyFindsTooLargeGoInSmallerRequests() {
+    node.script =
+        request -> {
+          int searches = (int) recordsIn(request);
+          String hits = String.join(",", Collections.nCopies(searches, "{\"hits\":{\"hits\":[]}}"));
+          return (searches > 10
+                  ? reply(413, "too big")
+                  : reply(200, "{\"responses\":[" + hits + "]}"))
+              .build();
+        };
+
+    assertThat(docs(builder(node)).search(Collections.nCopies(40, QUERY))).hasSize(40);
+  }
+
+  @Test
   void aFailedBatchLeavesAnExactAccount() {
     node.answerFirst(reply(200, WRITTEN), reply(400, "no room"));
 

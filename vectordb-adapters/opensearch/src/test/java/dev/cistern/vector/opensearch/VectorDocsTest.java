@@ -184,12 +184,12 @@ class VectorDocsTest {
     }
 
     @Override
-    public BackendCollection create(Session session, String name, int dimension, Metric metric) {
+    public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
       throw BackendException.unsupported("the shelf is read-only");
     }
 
     @Override
-    public Optional<BackendCollection> open(Session session, String name, FieldNames fields) {
+    public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
       return Optional.empty();
     }
 

@@ -1,4 +1,4 @@
-package dev.cistern.vector.opensearch;
+package dev.cistern.vector.opensearch.internal;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -7,6 +7,7 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Row;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,11 +23,11 @@ final class Replies {
   /** The rows of a search, and the number of documents that matched if that was asked for. */
   record Hits(List<Row> rows, long total) {}
 
-  private final Layout layout;
+  private final OpenSearchRecords records;
   private final Metric metric;
 
-  Replies(Layout layout, Metric metric) {
-    this.layout = layout;
+  Replies(OpenSearchRecords records, Metric metric) {
+    this.records = records;
     this.metric = metric;
   }
 
@@ -64,7 +65,7 @@ final class Replies {
       for (JsonElement action : item.getAsJsonObject().asMap().values()) {
         JsonObject result = action.getAsJsonObject();
         if (result.get("error") instanceof JsonObject error) {
-          BackendException failure = Errors.of(result.get("status").getAsInt(), error);
+          BackendException failure = OpenSearchErrors.of(result.get("status").getAsInt(), error);
           if (failure.kind() == Kind.REJECTED || failure.kind() == Kind.SERVER_ERROR) {
             failures.put(result.get("_id").getAsString(), failure.getMessage());
           } else if (ofBatch == null) {
@@ -92,18 +93,18 @@ final class Replies {
     return reply.get("version_conflicts").getAsLong();
   }
 
-  List<Row> documents(JsonIn in) throws IOException {
-    return in.nextMember("docs", this::rows);
+  List<Row> documents(JsonIn in, Parts parts) throws IOException {
+    return in.nextMember("docs", docs -> rows(docs, parts));
   }
 
-  Hits hits(JsonIn in) throws IOException {
+  Hits hits(JsonIn in, Parts parts) throws IOException {
     Hits hits = null;
     JsonObject error = null;
     int status = 500;
     in.beginObject();
     while (in.hasNext()) {
       switch (in.nextName()) {
-        case "hits" -> hits = hitsObject(in);
+        case "hits" -> hits = hitsObject(in, parts);
         case "error" -> error = in.tree().getAsJsonObject();
         case "status" -> status = in.nextInt();
         case "timed_out" -> checkComplete(!in.nextBoolean(), "the search timed out");
@@ -120,7 +121,7 @@ final class Replies {
     if (hits == null) {
       throw error == null
           ? BackendException.badResponse("the reply has no hits")
-          : Errors.of(status, error);
+          : OpenSearchErrors.of(status, error);
     }
     return hits;
   }
@@ -131,13 +132,13 @@ final class Replies {
     }
   }
 
-  private Hits hitsObject(JsonIn in) throws IOException {
+  private Hits hitsObject(JsonIn in, Parts parts) throws IOException {
     List<Row> rows = List.of();
     long total = 0;
     in.beginObject();
     while (in.hasNext()) {
       switch (in.nextName()) {
-        case "hits" -> rows = rows(in);
+        case "hits" -> rows = rows(in, parts);
         case "total" -> total = in.nextMember("value", JsonIn::nextLong);
         default -> in.skipValue();
       }
@@ -146,30 +147,29 @@ final class Replies {
     return new Hits(rows, total);
   }
 
-  private List<Row> rows(JsonIn in) throws IOException {
-    return in.nextList(this::row).stream().flatMap(Optional::stream).toList();
+  private List<Row> rows(JsonIn in, Parts parts) throws IOException {
+    return in.nextList(hit -> row(hit, parts)).stream().flatMap(Optional::stream).toList();
   }
 
-  private Optional<Row> row(JsonIn in) throws IOException {
+  private Optional<Row> row(JsonIn in, Parts parts) throws IOException {
     String id = "";
     double score = 0;
     boolean found = true;
-    Layout.Source source = new Layout.Source();
+    Document document = new Document();
     in.beginObject();
     while (in.hasNext()) {
       switch (in.nextName()) {
         case "_id" -> id = in.nextString();
         case "_score" -> score = in.skipNull() ? 0 : score(in.nextDouble());
-        case "_source" -> source = layout.readSource(in);
+        case "_routing" -> document.routing = in.nextString();
+        case "_source" -> records.readSource(in, parts, document);
         case "found" -> found = in.nextBoolean();
-        case "error" -> throw Errors.of(500, in.tree().getAsJsonObject());
+        case "error" -> throw OpenSearchErrors.of(500, in.tree().getAsJsonObject());
         default -> in.skipValue();
       }
     }
     in.endObject();
-    return found
-        ? Optional.of(new Row(id, score, source.vector, source.fields, source.text))
-        : Optional.empty();
+    return found ? Optional.of(document.toRow(id, score)) : Optional.empty();
   }
 
   /** Undoes the transformations by which Lucene keeps its scores positive. */

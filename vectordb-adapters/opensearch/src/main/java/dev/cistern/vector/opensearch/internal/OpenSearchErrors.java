@@ -1,25 +1,26 @@
-package dev.cistern.vector.opensearch;
+package dev.cistern.vector.opensearch.internal;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.ErrorReply;
+import dev.cistern.vector.spi.Trees;
 import java.util.regex.Pattern;
 
 /** Reads OpenSearch's error objects, which also appear inside successful replies. */
-final class Errors {
+final class OpenSearchErrors {
   /** Failures that pass once the cluster has moved its shards, whatever status they come with. */
   private static final Pattern PASSING =
       Pattern.compile(
           "\"type\":\"(node_(closed|disconnected|not_connected)|connect_transport|no_shard_available_action"
               + "|unavailable_shards|illegal_index_shard_state|shard_not_found|search_context_missing)_exception\"");
 
-  private Errors() {}
+  private OpenSearchErrors() {}
 
   static BackendException of(int status, JsonObject error) {
     Kind kind =
-        switch (IndexDescription.text(error, "type")) {
+        switch (Trees.string(error, "type")) {
           case "index_not_found_exception" -> Kind.NOT_FOUND;
           case "resource_already_exists_exception" -> Kind.EXISTS;
           // A 403 for an index that an operator has blocked says nothing about the key.
@@ -47,8 +48,8 @@ final class Errors {
     while (cause.get("caused_by") instanceof JsonObject deeper) {
       cause = deeper;
     }
-    String outer = IndexDescription.text(error, "reason");
-    String inner = IndexDescription.text(cause, "reason");
+    String outer = Trees.string(error, "reason");
+    String inner = Trees.string(cause, "reason");
     return outer.contains(inner) ? outer : outer + ": " + inner;
   }
 }

@@ -1,12 +1,13 @@
-package dev.cistern.vector.opensearch;
+package dev.cistern.vector.opensearch.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cistern.vector.Filter;
-import dev.cistern.vector.spi.BackendException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -21,7 +22,7 @@ final class Terms {
   /**
    * In code points. Lucene limits a term to 32 KiB, and the bound of a range to about 1,000 bytes.
    */
-  static final int LONGEST_STRING = 128;
+  private static final int LONGEST_STRING = 128;
 
   private static final int LONGEST_NAME = 64;
 
@@ -31,12 +32,37 @@ final class Terms {
     return start(field) + type(value) + encode(value);
   }
 
-  /** Returns both ends of a range, the open one being the end of the field's terms of this type. */
-  static Map<String, String> range(String field, Filter.Operator operator, Object bound) {
-    if (bound instanceof String text && isLong(text)) {
-      throw BackendException.unsupported(
-          "a range on strings takes a bound of fewer than " + LONGEST_STRING + " characters");
+  /**
+   * Returns the terms of a record's fields. Nested ones are named with dots, as filters name them.
+   */
+  static List<String> ofAll(Map<String, Object> fields) {
+    List<String> terms = new ArrayList<>(fields.size());
+    fields.forEach((name, value) -> add(name, value, terms));
+    return terms;
+  }
+
+  /** A list within a list has no terms, as no filter reaches into it. */
+  private static void add(String name, Object value, List<String> terms) {
+    for (Object element : value instanceof List<?> list ? list : List.of(value)) {
+      if (element instanceof String || element instanceof Number || element instanceof Boolean) {
+        terms.add(of(name, element));
+      } else if (element instanceof Map<?, ?> map) {
+        map.forEach((key, inner) -> add(name + "." + key, inner, terms));
+      }
     }
+  }
+
+  /** Returns the ends of the range that has all of a field's terms. */
+  static Map<String, String> all(String field) {
+    return Map.of("gte", start(field) + 'a', "lt", start(field) + 'z');
+  }
+
+  /**
+   * Returns both ends of a range, the open one being the end of the field's terms of this type.
+   *
+   * @param bound not a {@linkplain #isLong long} string
+   */
+  static Map<String, String> range(String field, Filter.Operator operator, Object bound) {
     String closedEnd = operator.name().toLowerCase(Locale.ROOT);
     return operator == Filter.Operator.GT || operator == Filter.Operator.GTE
         ? Map.of(closedEnd, of(field, bound), "lt", start(field) + (char) (type(bound) + 1))
@@ -80,7 +106,7 @@ final class Terms {
     return HexFormat.of().toHexDigits(sortable) + HexFormat.of().toHexDigits(rest, 3);
   }
 
-  private static boolean isLong(String text) {
+  static boolean isLong(String text) {
     return text.codePointCount(0, text.length()) >= LONGEST_STRING;
   }
 

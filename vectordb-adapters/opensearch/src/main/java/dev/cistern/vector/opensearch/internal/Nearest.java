@@ -1,0 +1,101 @@
+package dev.cistern.vector.opensearch.internal;
+
+import dev.cistern.vector.Metric;
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.Search;
+import dev.cistern.vector.spi.Session;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Searches by a vector: in the index's graph or, where that cannot answer, exactly by a script. */
+final class Nearest {
+  // The Lucene engine explores only as many candidates as k, which is too few for a small limit.
+  private static final int LEAST_CANDIDATES = 100;
+
+  private final Reads reads;
+  private final Metric metric;
+  private final String vector;
+  private final String engine;
+  private final boolean alwaysExact;
+  private final Clause aliasFilter;
+
+  Nearest(OpenSearchSchema schema, Reads reads, Metric metric) {
+    this.reads = reads;
+    this.metric = metric;
+    this.vector = schema.vector().name();
+    this.engine = schema.vector().get("method", "engine");
+    this.alwaysExact = schema.scoresByScript();
+    this.aliasFilter = new Clause(schema.aliasFilter().asMap(), 1);
+  }
+
+  List<List<Row>> search(Session session, List<Search<Clause>> searches) {
+    List<Map<String, ?>> bodies = new ArrayList<>(searches.size());
+    searches.forEach(search -> bodies.add(body(search)));
+    List<List<Row>> results = new ArrayList<>(searches.size());
+    for (Replies.Hits hits : reads.search(session, bodies)) {
+      Search<Clause> search = searches.get(results.size());
+      results.add(
+          rescores()
+              ? hits.rows().stream().map(row -> row.scoredAgainst(search.vector(), metric)).toList()
+              : hits.rows());
+    }
+    return results;
+  }
+
+  void checkVector(float[] values) {
+    if (metric == Metric.COSINE) {
+      for (float value : values) {
+        if (value != 0) {
+          return;
+        }
+      }
+      throw BackendException.unsupported("a vector of zeros has no cosine");
+    }
+  }
+
+  private Map<String, ?> body(Search<Clause> search) {
+    checkVector(search.vector());
+    Parts parts = search.withVectors() || rescores() ? Parts.WHOLE : Parts.FIELDS;
+    return reads.body(search.limit(), isExact(search) ? byScript(search) : inGraph(search), parts);
+  }
+
+  private Map<String, ?> inGraph(Search<Clause> search) {
+    Map<String, Object> knn = new LinkedHashMap<>();
+    knn.put("vector", search.vector());
+    knn.put("k", Math.max(search.limit(), LEAST_CANDIDATES));
+    if (!aliasFilter.json().isEmpty()) { // which the server applies only to the k nearest
+      knn.put("filter", Clause.and(List.of(search.where(), aliasFilter)).json());
+    } else if (!search.where().equals(Clause.EVERYTHING)) {
+      knn.put("filter", search.where().json());
+    }
+    return Map.of("knn", Map.of(vector, knn));
+  }
+
+  private Map<String, ?> byScript(Search<Clause> search) {
+    String space = OpenSearchSchema.spaceType(metric);
+    Map<String, ?> parameters =
+        Map.of("field", vector, "query_value", search.vector(), "space_type", space);
+    return Map.of(
+        "script_score",
+        Map.of(
+            "query", Clause.and(List.of(search.where(), Clause.exists(vector))).json(),
+            "script", Map.of("lang", "knn", "source", "knn_score", "params", parameters)));
+  }
+
+  /** The engine nmslib takes no filter, and a field that names no engine may have it. */
+  private boolean isExact(Search<Clause> search) {
+    boolean takesFilters = engine.equals("lucene") || engine.equals("faiss");
+    return alwaysExact
+        || !(takesFilters
+            || (aliasFilter.json().isEmpty() && search.where().equals(Clause.EVERYTHING)));
+  }
+
+  /** What all but Lucene's graph report for cosine depends on the release that made the index. */
+  private boolean rescores() {
+    return metric == Metric.COSINE && (alwaysExact || !engine.equals("lucene"));
+  }
+}

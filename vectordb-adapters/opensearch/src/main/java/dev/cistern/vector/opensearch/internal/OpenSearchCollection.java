@@ -1,0 +1,263 @@
+package dev.cistern.vector.opensearch.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cistern.vector.CollectionInfo;
+import dev.cistern.vector.spi.BackendCollection;
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Field;
+import dev.cistern.vector.spi.FilterTranslator;
+import dev.cistern.vector.spi.JsonOut;
+import dev.cistern.vector.spi.Page;
+import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Reserved;
+import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.Scope;
+import dev.cistern.vector.spi.Search;
+import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.StoredRecord;
+import dev.cistern.vector.spi.Traits;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The operations on the documents of one index. */
+final class OpenSearchCollection implements BackendCollection<Clause> {
+  private static final int LONGEST_ID_BYTES = 512;
+
+  private final OpenSearchSchema schema;
+  private final CollectionInfo info;
+  private final boolean own;
+  private final OpenSearchRecords records;
+  private final Reads reads;
+  private final Nearest nearest;
+
+  OpenSearchCollection(OpenSearchSchema schema) {
+    this.schema = schema;
+    this.info = schema.info();
+    this.own = schema.hasOwnLayout();
+    this.records = own ? new OwnRecords() : new MappedRecords(schema);
+    this.reads = new Reads(schema, records, info);
+    this.nearest = new Nearest(schema, reads, info.metric());
+  }
+
+  @Override
+  public CollectionInfo info() {
+    return info;
+  }
+
+  @Override
+  public Object identity() {
+    return List.of(info, vectorField(), schema.setting("uuid"));
+  }
+
+  @Override
+  public Object description() {
+    return List.of(vectorField(), schema.json());
+  }
+
+  @Override
+  public Optional<String> vectorField() {
+    return Optional.of(schema.vector().name());
+  }
+
+  @Override
+  public Traits traits() {
+    return Traits.builder()
+        .origin(own ? Traits.Origin.OWN : Traits.Origin.OTHER_WITHOUT_NAMESPACES)
+        .namespaces(own ? Traits.Namespaces.EMULATED : Traits.Namespaces.NONE)
+        .textColumn(own ? OwnRecords.TEXT : null)
+        .textField(own ? null : Reserved.TEXT)
+        .readsBeforeWriting(!own || schema.isFiltered())
+        .rereadsBeforeWriting(!own || schema.isFiltered())
+        .keptIds(id -> id.getBytes(UTF_8).length <= LONGEST_ID_BYTES)
+        .batches(1000, 5L << 20)
+        .maxRecordBytes(99L << 20)
+        .maxCandidates(schema.window())
+        .maxSearches(50)
+        .flushes(true)
+        .build();
+  }
+
+  @Override
+  public Set<String> schemaMarks() {
+    return own ? Set.of() : schema.marks();
+  }
+
+  @Override
+  public boolean knows(Field field) {
+    if (own) {
+      return true;
+    }
+    MappedField closest = schema.closest(field.path());
+    return closest.name().equals(field.path()) || MappedFilters.hidesFields(closest);
+  }
+
+  @Override
+  public FilterTranslator<Clause> filters(Session session, Scope scope, boolean toDelete) {
+    return own ? new OwnFilters() : new MappedFilters(schema);
+  }
+
+  @Override
+  public void check(StoredRecord record) {
+    nearest.checkVector(record.vector());
+    if (!own && record.old() == null && schema.needsRouting()) {
+      throw BackendException.unsupported(
+          "the index requires a routing value, which a new record lacks; write through an alias that has one");
+    }
+  }
+
+  @Override
+  public boolean prepare(Session session, Scope scope, List<StoredRecord> written) {
+    if (schema.isFiltered()) {
+      new AliasFilter(schema, reads).check(session, written);
+    }
+    Map<String, ?> fields = own ? Map.of() : MappingCheck.fieldsToMap(schema, written);
+    if (!fields.isEmpty()) {
+      session.send(
+          Request.put(info.name(), "_mapping")
+              .body(out -> out.value(Map.of("properties", fields))));
+    }
+    return !fields.isEmpty();
+  }
+
+  @Override
+  public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
+    action(
+        out, "index", record.id(), record.old() == null ? null : Document.of(record.old()).routing);
+    records.writeSource(record, out);
+    out.newline();
+  }
+
+  @Override
+  public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
+    Optional<String> alias = schema.writeAlias();
+    Request request = bulk(alias.orElse(info.name()), scope);
+    Set<String> landed = new HashSet<>();
+    try {
+      return session.send(
+          request.query("require_alias", alias.isEmpty() ? null : "true").body(batch::writeTo),
+          in -> Replies.bulkFailures(in, landed::add));
+    } catch (BackendException e) {
+      if (landed.isEmpty()) {
+        throw e;
+      }
+      // Some shards took their documents while others stayed busy or down.
+      return batch.records().stream()
+          .map(StoredRecord::id)
+          .filter(id -> !landed.contains(id))
+          .collect(Collectors.toMap(id -> id, id -> e.getMessage()));
+    }
+  }
+
+  @Override
+  public void flush(Session session, Scope scope) {
+    session.send(Request.post(info.name(), "_refresh"));
+  }
+
+  @Override
+  public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
+    if (parts == Parts.REPLACED
+        && (schema.isFiltered() || (schema.mayBeRouted() && scope.immediate()))) {
+      flush(session, scope); // for what other clients have only just written
+    }
+    return reads.fetch(session, ids, parts);
+  }
+
+  @Override
+  public void delete(Session session, Scope scope, List<String> ids) {
+    if (schema.isFiltered()
+        || schema.mayBeRouted()) { // a delete by id would ignore the filter, and look on one shard
+      deleteWhere(session, scope, Clause.ids(ids));
+      return;
+    }
+    Request request =
+        bulk(info.name(), scope)
+            .body(
+                out -> {
+                  for (String id : ids) {
+                    action(out, "delete", id, null);
+                  }
+                });
+    Map<String, String> failures = session.send(request, in -> Replies.bulkFailures(in, id -> {}));
+    if (!failures.isEmpty()) {
+      throw new BackendException(Kind.REJECTED, "some ids were not deleted: " + failures);
+    }
+  }
+
+  @Override
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause where) {
+    if (schema.mayBeRouted()) { // another document with one of these ids may not match
+      var unused = reads.find(session, ids, Parts.IDS);
+    }
+    deleteWhere(session, scope, Clause.and(List.of(Clause.ids(ids), where)));
+  }
+
+  @Override
+  public void deleteWhere(Session session, Scope scope, Clause where) {
+    long conflicts;
+    do {
+      // It deletes what a search finds, which leaves out writes since the last refresh.
+      flush(session, scope);
+      conflicts =
+          session.send(
+              Request.post(info.name(), "_delete_by_query")
+                  .query("conflicts", "proceed")
+                  .query("refresh", Boolean.toString(scope.immediate()))
+                  .query("scroll_size", Integer.toString(Math.min(1000, schema.window())))
+                  .body(out -> out.value(Map.of("query", where.json()))),
+              Replies::deleteConflicts);
+    } while (conflicts > 0);
+  }
+
+  @Override
+  public OptionalLong count(Session session, Scope scope, Clause where) {
+    return OptionalLong.of(reads.count(session, where));
+  }
+
+  @Override
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Clause>> searches) {
+    return nearest.search(session, searches);
+  }
+
+  @Override
+  public Page scan(
+      Session session,
+      Scope scope,
+      Clause where,
+      @Nullable Object cursor,
+      int pageSize,
+      Parts parts) {
+    return reads.scan(session, where, cursor, pageSize, parts);
+  }
+
+  @Override
+  public List<Row> sample(Session session, Scope scope, Clause where, int most, Parts parts) {
+    return reads.sample(session, info.name(), where, most, parts);
+  }
+
+  private static Request bulk(String target, Scope scope) {
+    return Request.post(target, "_bulk")
+        .header("Content-Type", "application/x-ndjson")
+        .query("refresh", Boolean.toString(scope.immediate()))
+        .query("filter_path", "errors,items.*._id,items.*.status,items.*.error");
+  }
+
+  private static void action(JsonOut out, String action, String id, @Nullable String routing)
+      throws IOException {
+    out.beginObject().beginObject(action).field("_id", id);
+    if (routing != null) {
+      out.field("routing", routing);
+    }
+    out.endObject().endObject().newline();
+  }
+}
