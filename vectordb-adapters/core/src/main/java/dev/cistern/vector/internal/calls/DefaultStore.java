@@ -30,6 +30,7 @@ import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -211,12 +212,12 @@ public final class DefaultStore implements VectorStore {
   }
 
   static Task<RawResponse> raw(Client client, @Nullable String host, RawRequest request) {
-    Exchange<RawResponse> exchange = Exchange.of(request);
+    requireNonNull(request, "request");
     return new Task<>(
         Operation.RAW_REQUEST,
         null,
         call -> {
-          RawResponse reply = call.send(host, exchange);
+          RawResponse reply = call.send(host, Exchange.of(request));
           if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
             client.noteChange(); // it may have added an index, or repointed an alias
           }
@@ -253,12 +254,14 @@ public final class DefaultStore implements VectorStore {
         client.cluster().nodes().stream()
             .map(node -> CompletableFuture.supplyAsync(() -> check(node), client.threads()))
             .toList();
-    List<Health.NodeHealth> nodes = probes.stream().map(CompletableFuture::join).toList();
+    List<Health.NodeHealth> nodes = probes.stream().map(Failures::await).toList();
     return new Health(nodes.stream().anyMatch(Health.NodeHealth::isUp), nodes);
   }
 
   private Health.NodeHealth check(Node node) {
-    Deadline deadline = new Deadline(client.settings().connectTimeout());
+    Settings settings = client.settings();
+    Deadline deadline =
+        new Deadline(Collections.min(List.of(settings.connectTimeout(), settings.timeout())));
     String problem = null;
     try {
       client.run(Task.of(Operation.CONNECT, null, call -> node.probe(deadline)), deadline);

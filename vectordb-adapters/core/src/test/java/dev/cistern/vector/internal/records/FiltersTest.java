@@ -59,7 +59,7 @@ class FiltersTest {
       ladder = Filter.and(Filter.or(ladder, Filter.gt("a", i)), Filter.gt("b", i));
       doubling = Filter.and(doubling, doubling);
     }
-    Map.of("100 deep", ladder, "1000000 parts", doubling)
+    Map.of("250 deep", ladder, "1000000 parts", doubling)
         .forEach(
             (limit, filter) ->
                 assertThatThrownBy(() -> Filters.normalise(filter)).hasMessageContaining(limit));
