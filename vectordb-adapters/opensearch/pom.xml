@@ -15,6 +15,19 @@
   <name>Cistern for OpenSearch</name>
   <description>The OpenSearch adapter of Cistern's vector store API.</description>
 
+  <!-- The frameworks under test ask for parts of Jackson in versions that do not fit together. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.21.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.cistern</groupId>

@@ -144,6 +144,30 @@ class BatchingTest extends ScriptedTest {
   }
 
   @Test
+  void aBatchWithADocumentThatMayStillLandIsNotSentAgain() {
+    node.answerFirst(
+        reply(
+            200,
+            """
+            {"errors":true,"items":[
+             {"index":{"_id":"r0","status":429,"error":{"type":"rejected_execution_exception"}}},
+             {"index":{"_id":"r1","status":500,"error":{"type":"receive_timeout_transport_exception"}}}]}"""));
+    VectorCollection docs = docs(builder(node));
+
+    assertThatThrownBy(() -> docs.upsert(numbered(2))).hasMessageContaining("outcome is unknown");
+    assertThat(node.requests).hasSize(1);
+  }
+
+  @Test
+  void aDeleteByFilterThatTimedOutIsNotSentAgain() {
+    node.answerFirst(reply(200, "{}"), reply(200, "{\"timed_out\":true,\"failures\":[]}"));
+    VectorCollection docs = docs(builder(node));
+
+    assertThatThrownBy(docs::deleteAll).hasMessageContaining("outcome is unknown");
+    assertThat(node.requests).hasSize(2);
+  }
+
+  @Test
   void emptyCallsSendNothing() {
     VectorCollection docs = docs(builder(node));
 

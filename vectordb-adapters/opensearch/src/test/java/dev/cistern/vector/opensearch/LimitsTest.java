@@ -1,10 +1,12 @@
 package dev.cistern.vector.opensearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
+import dev.cistern.vector.RequestRejectedException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
@@ -48,6 +50,33 @@ class LimitsTest extends IndexTest {
     assertThat(
             docs.count(Filter.in("s", IntStream.range(0, 70_000).mapToObj(n -> "s" + n).toList())))
         .isEqualTo(2);
+  }
+
+  @Test
+  void aLowerLimitOnClausesIsNamed() {
+    VectorCollection docs = store.createCollection(name, 2, Metric.EUCLIDEAN);
+    docs.upsert(record("a", Map.of("n", 1)));
+    Filter pairs =
+        new Filter.Or(
+            IntStream.range(0, 40)
+                .mapToObj(n -> Filter.and(Filter.eq("n", n), Filter.eq("m", n)))
+                .toList());
+    String setting = "{'transient':{'indices.query.bool.max_clause_count':%s}}";
+
+    other.send("PUT", "_cluster/settings", setting.formatted(50));
+    try {
+      for (Runnable call :
+          List.<Runnable>of(
+              () -> docs.count(pairs),
+              () -> docs.search(Query.nearest(POINT, 1).where(pairs)),
+              () -> docs.deleteWhere(pairs))) {
+        assertThatThrownBy(call::run)
+            .isInstanceOf(RequestRejectedException.class)
+            .hasMessageContaining("max_clause_count");
+      }
+    } finally {
+      other.send("PUT", "_cluster/settings", setting.formatted("null"));
+    }
   }
 
   @Test

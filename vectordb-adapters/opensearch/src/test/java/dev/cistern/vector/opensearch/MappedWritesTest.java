@@ -197,7 +197,7 @@ class MappedWritesTest extends IndexTest {
     for (Runnable read :
         List.<Runnable>of(
             () -> docs.fetch("0"),
-            () -> docs.scan().count(),
+            () -> docs.scan().forEach(it -> {}),
             () -> docs.search(Query.nearest(POINT, 1).withVectors()))) {
       assertThatThrownBy(read::run)
           .isInstanceOf(UnsupportedFeatureException.class)

@@ -43,7 +43,10 @@ class RealFrameworksTest extends IndexTest {
   private static final Map<String, Object> ACME = Map.of("tenant", "acme", "year", 2024);
   private static final Map<String, Object> GLOBEX = Map.of("tenant", "globex", "rating", 2.5);
 
-  /** A match as a framework shows it. Both score (1 + cosine) / 2. */
+  /**
+   * A match as a framework shows it. Both halve the server's score, which from 2.19 on is (1 +
+   * cosine) / 2.
+   */
   private record Shown(String id, String text, Map<String, Object> metadata, double score) {}
 
   private OpenSearchTransport transport;
@@ -51,12 +54,6 @@ class RealFrameworksTest extends IndexTest {
   @BeforeEach
   void connect() throws URISyntaxException {
     transport = ApacheHttpClient5TransportBuilder.builder(HttpHost.create(SharedNode.URL)).build();
-    // The embedded node lacks the native engine that would build the graph, which neither uses.
-    other.send(
-        "PUT",
-        "_index_template/" + name,
-        "{'index_patterns':['%s'],'template':{'settings':{'index.knn.advanced.approximate_threshold':-1}}}"
-            .formatted(name));
   }
 
   @AfterEach
@@ -138,7 +135,7 @@ class RealFrameworksTest extends IndexTest {
       assertThat(ours.get(i).text().orElse("")).isEqualTo(theirs.get(i).text());
       assertThat(ours.get(i).metadata())
           .isEqualTo(record("any", theirs.get(i).metadata()).metadata());
-      assertThat((1 + ours.get(i).score()) / 2).isCloseTo(theirs.get(i).score(), within(1e-5));
+      assertThat((1 + ours.get(i).score()) / 4).isCloseTo(theirs.get(i).score(), within(1e-5));
     }
   }
 

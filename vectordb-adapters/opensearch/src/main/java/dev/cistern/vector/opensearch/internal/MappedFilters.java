@@ -72,11 +72,18 @@ record MappedFilters(OpenSearchSchema schema) implements OpenSearchFilters {
     if (field.ignoresUnmapped()) { // documents may be older than the field's mapping
       clause = Clause.or(List.of(clause, Clause.exists(field.name()).not()));
     }
-    return field.nestedIn() == null
-        ? clause
-        : new Clause(
-            Map.of("nested", Map.of("path", field.nestedIn(), "query", clause.json())),
-            clause.size());
+    if (field.nestedIn() != null) {
+      clause =
+          new Clause(
+              Map.of("nested", Map.of("path", field.nestedIn(), "query", clause.json())),
+              clause.size());
+    }
+    boolean skipsValues =
+        field.get("ignore_malformed").equals("true")
+            || schema.setting("mapping.ignore_malformed").equals("true");
+    return skipsValues
+        ? Clause.or(List.of(clause, Clause.of("term", "_ignored", field.name(), 1)))
+        : clause;
   }
 
   private Clause narrowed(MappedField field, Comparison comparison) {
@@ -104,9 +111,7 @@ record MappedFilters(OpenSearchSchema schema) implements OpenSearchFilters {
     boolean indexesEveryValue =
         (isNumeric(field.type()) || OTHER_SCALARS.contains(field.type()))
             && !field.get("index").equals("false")
-            && !field.has("ignore_above")
-            && !field.get("ignore_malformed").equals("true")
-            && !schema.setting("mapping.ignore_malformed").equals("true");
+            && !field.has("ignore_above");
     return indexesEveryValue ? Clause.exists(field.name()) : everything();
   }
 

@@ -150,7 +150,10 @@ final class MappingCheck {
           name,
           object ? "is both a value and an object" : "is new, and gets values of several types");
     }
-    if (Stream.of("dynamic_templates", "dynamic_date_formats").anyMatch(schema.root()::has)) {
+    MappedField parent = schema.closest(name);
+    if (Stream.of("dynamic_templates", "dynamic_date_formats").anyMatch(schema.root()::has)
+        || parent.type().equals("nested")
+        || parent.nestedIn() != null) { // then the mapping is not ours to choose
       if (first != guess) {
         throw refusal(name, "is new, and its values would be mapped in several ways; map it first");
       }

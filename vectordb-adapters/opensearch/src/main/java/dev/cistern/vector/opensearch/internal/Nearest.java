@@ -35,13 +35,17 @@ final class Nearest {
   List<List<Row>> search(Session session, List<Search<Clause>> searches) {
     List<Map<String, ?>> bodies = new ArrayList<>(searches.size());
     searches.forEach(search -> bodies.add(body(search)));
+    List<Replies.Hits> answers = reads.search(session, bodies);
+    if (answers.size() != searches.size()) {
+      throw BackendException.badResponse(
+          searches.size() + " searches got " + answers.size() + " results");
+    }
     List<List<Row>> results = new ArrayList<>(searches.size());
-    for (Replies.Hits hits : reads.search(session, bodies)) {
-      Search<Clause> search = searches.get(results.size());
+    for (int i = 0; i < searches.size(); i++) {
+      float[] query = searches.get(i).vector();
+      List<Row> rows = answers.get(i).rows();
       results.add(
-          rescores()
-              ? hits.rows().stream().map(row -> row.scoredAgainst(search.vector(), metric)).toList()
-              : hits.rows());
+          rescores() ? rows.stream().map(row -> row.scoredAgainst(query, metric)).toList() : rows);
     }
     return results;
   }

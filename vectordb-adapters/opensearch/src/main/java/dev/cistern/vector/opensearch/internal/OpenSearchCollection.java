@@ -161,7 +161,7 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
 
   @Override
   public void flush(Session session, Scope scope) {
-    session.send(Request.post(info.name(), "_refresh"));
+    session.send(Request.post(info.name(), "_refresh").readOnly());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.cistern.vector.opensearch.internal;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
@@ -16,9 +17,25 @@ final class OpenSearchErrors {
           "\"type\":\"(node_(closed|disconnected|not_connected)|connect_transport|no_shard_available_action"
               + "|unavailable_shards|illegal_index_shard_state|shard_not_found|search_context_missing)_exception\"");
 
+  /** Failures after which the work may still go on. */
+  private static final Pattern TIMED_OUT =
+      Pattern.compile(
+          "\"type\":\"(receive_timeout_transport|process_cluster_event_timeout)_exception\"");
+
+  private static final Pattern TOO_MANY_CLAUSES =
+      Pattern.compile("\"type\":\"too_many_(nested_)?clauses\"");
+
   private OpenSearchErrors() {}
 
+  static boolean tellsOfTimeout(JsonElement errors) {
+    return TIMED_OUT.matcher(errors.toString()).find();
+  }
+
   static BackendException of(int status, JsonObject error) {
+    if (TOO_MANY_CLAUSES.matcher(error.toString()).find()) { // whose status blames the server
+      String why = "the filter is above the server's indices.query.bool.max_clause_count: ";
+      return new BackendException(Kind.REJECTED, why + reason(error), status, null);
+    }
     Kind kind =
         switch (Trees.string(error, "type")) {
           case "index_not_found_exception" -> Kind.NOT_FOUND;
@@ -31,6 +48,9 @@ final class OpenSearchErrors {
   }
 
   private static Kind usual(int status, JsonObject error) {
+    if (tellsOfTimeout(error)) {
+      return Kind.TIMEOUT;
+    }
     if (PASSING.matcher(error.toString()).find()) {
       return Kind.UNAVAILABLE;
     }

@@ -179,7 +179,7 @@ final class OpenSearchSchema {
    * LangChain4j and Spring AI never use: they leave the method out and score by a cosine script.
    */
   boolean scoresByScript() {
-    return setting("knn").equals("false")
+    return (!hasOwnLayout() && !setting("knn").equals("true"))
         || (meantForCosine && !vector.has("method") && namedSpace().isEmpty());
   }
 

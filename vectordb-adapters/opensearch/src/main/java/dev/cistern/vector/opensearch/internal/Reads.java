@@ -57,6 +57,7 @@ final class Reads {
     List<String> unread = unreadFields(parts);
     return session.send(
         Request.post(name, "_mget")
+            .readOnly()
             .query("_source_excludes", unread.isEmpty() ? null : String.join(",", unread))
             .body(out -> out.value(Map.of("docs", places.values()))),
         in -> replies.documents(in, parts));
@@ -118,6 +119,7 @@ final class Reads {
     }
     Request request =
         Request.post(name, "_msearch")
+            .readOnly()
             .header("Content-Type", "application/x-ndjson")
             .body(
                 out -> {
@@ -151,6 +153,7 @@ final class Reads {
   private Replies.Hits hits(Session session, String target, Map<String, ?> body, Parts parts) {
     return session.send(
         Request.post(target, "_search")
+            .readOnly()
             .query("allow_partial_search_results", "false")
             .body(out -> out.value(body)),
         in -> replies.hits(in, parts));

@@ -68,7 +68,7 @@ final class Replies {
           BackendException failure = OpenSearchErrors.of(result.get("status").getAsInt(), error);
           if (failure.kind() == Kind.REJECTED || failure.kind() == Kind.SERVER_ERROR) {
             failures.put(result.get("_id").getAsString(), failure.getMessage());
-          } else if (ofBatch == null) {
+          } else if (ofBatch == null || failure.kind() == Kind.TIMEOUT) { // which bars a resend
             ofBatch = failure;
           }
         } else {
@@ -87,8 +87,11 @@ final class Replies {
   static long deleteConflicts(JsonIn in) {
     JsonObject reply = in.tree().getAsJsonObject();
     JsonArray failures = reply.getAsJsonArray("failures");
-    if (reply.get("timed_out").getAsBoolean() || !failures.isEmpty()) {
-      throw new BackendException(Kind.UNAVAILABLE, "the delete did not finish: " + failures);
+    boolean timedOut = reply.get("timed_out").getAsBoolean();
+    if (timedOut || !failures.isEmpty()) {
+      boolean mayGoOn = timedOut || OpenSearchErrors.tellsOfTimeout(failures);
+      throw new BackendException(
+          mayGoOn ? Kind.TIMEOUT : Kind.UNAVAILABLE, "the delete did not finish: " + failures);
     }
     return reply.get("version_conflicts").getAsLong();
   }
