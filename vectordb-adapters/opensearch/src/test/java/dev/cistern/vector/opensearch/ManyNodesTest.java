@@ -93,7 +93,15 @@ class ManyNodesTest extends ScriptedTest {
   }
 
   private VectorCollection sharded() {
-    return closing(VectorStores.sharded(List.of(builder(node).build(), builder(other).build())))
-        .collection("docs");
+    VectorCollection docs =
+        closing(VectorStores.sharded(List.of(builder(node).build(), builder(other).build())))
+            .collection("docs");
+    // The first call by id looks at each shard, to check their order.
+    node.answerFirst(hits().newBuilder());
+    other.answerFirst(hits().newBuilder());
+    docs.delete(List.of());
+    node.requests.clear();
+    other.requests.clear();
+    return docs;
   }
 }

@@ -185,6 +185,19 @@ class MappedWritesTest extends IndexTest {
   }
 
   @Test
+  void onlyChangedFieldsGoThroughTheIndexsPipelineAgain() {
+    create("", "", "");
+    VectorCollection docs = write("'n':1");
+    // The node has no processors, but a pipeline that is missing shows when it is asked for.
+    other.send("PUT", name + "/_settings", "{'default_pipeline':'stamp'}");
+
+    docs.upsert(docs.scan().toList());
+
+    assertThatThrownBy(() -> docs.upsert(record("0", Map.of("n", 2))))
+        .hasMessageContaining("stamp");
+  }
+
+  @Test
   void aVectorLeftOutOfTheSourceIsSearchedButNotShown() {
     create("", "'_source':{'excludes':['v']},", "");
     VectorCollection docs = write("'n':1");

@@ -45,8 +45,8 @@ record RawClient(VectorStore store) implements OtherClient {
         index,
         "{'settings':{'index.knn':true},'mappings':{'properties':{'v':%s}}}"
             .formatted(VECTOR.replace("2", Integer.toString(dimension))));
-    // The first value decides a field's type, and a string makes one that takes all the others.
-    bulk(index, "{'index':{'_id':'first'}}\n{'mixed':'x'}\n{'delete':{'_id':'first'}}\n");
+    // The first value decides a field's type, and these make ones that take all the others.
+    bulk(index, "{'index':{'_id':'first'}}\n{'mixed':'x','pages':1}\n{'delete':{'_id':'first'}}\n");
   }
 
   @Override

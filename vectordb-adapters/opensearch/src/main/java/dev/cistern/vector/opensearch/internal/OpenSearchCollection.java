@@ -132,8 +132,15 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
 
   @Override
   public void encode(Scope scope, StoredRecord record, JsonOut out) throws IOException {
-    action(
-        out, "index", record.id(), record.old() == null ? null : Document.of(record.old()).routing);
+    out.beginObject().beginObject("index").field("_id", record.id());
+    Row old = record.old();
+    if (old != null && Document.of(old).routing != null) {
+      out.field("routing", Document.of(old).routing);
+    }
+    if (old != null && !own && old.fields().equals(record.fields())) {
+      out.field("pipeline", "_none"); // these fields have been through the index's pipeline
+    }
+    out.endObject().endObject().newline();
     records.writeSource(record, out);
     out.newline();
   }
@@ -185,7 +192,7 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
             .body(
                 out -> {
                   for (String id : ids) {
-                    action(out, "delete", id, null);
+                    out.value(Map.of("delete", Map.of("_id", id))).newline();
                   }
                 });
     Map<String, String> failures = session.send(request, in -> Replies.bulkFailures(in, id -> {}));
@@ -250,14 +257,5 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
         .header("Content-Type", "application/x-ndjson")
         .query("refresh", Boolean.toString(scope.immediate()))
         .query("filter_path", "errors,items.*._id,items.*.status,items.*.error");
-  }
-
-  private static void action(JsonOut out, String action, String id, @Nullable String routing)
-      throws IOException {
-    out.beginObject().beginObject(action).field("_id", id);
-    if (routing != null) {
-      out.field("routing", routing);
-    }
-    out.endObject().endObject().newline();
   }
 }
