@@ -84,6 +84,12 @@ final class MappingCheck {
     for (StoredRecord record : records) {
       check.label = record.label();
       Row old = record.old();
+      if (old == null && schema.needsRouting()) {
+        throw BackendException.unsupported(
+            "record "
+                + record.label()
+                + " is new, and the index requires a routing value; write through an alias that has one");
+      }
       if (old != null && unstored.isPresent()) {
         throw check.refusal(
             unstored.get(), "is left out of _source, so replacing the record would erase it");

@@ -110,10 +110,6 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
   @Override
   public void check(StoredRecord record) {
     nearest.checkVector(record.vector());
-    if (!own && record.old() == null && schema.needsRouting()) {
-      throw BackendException.unsupported(
-          "the index requires a routing value, which a new record lacks; write through an alias that has one");
-    }
   }
 
   @Override
