@@ -83,6 +83,9 @@ class ManyNodesTest extends ScriptedTest {
     other.script = request -> reply(400, "read only").build();
     assertThatThrownBy(() -> docs.search(QUERY)).isInstanceOf(RequestRejectedException.class);
     node.script = request -> reply(200, ScriptedNode.WRITTEN).build();
+    // The first call by id looks at the shards' records, to check their order.
+    node.answerFirst(hits("a").newBuilder());
+    other.answerFirst(hits("d").newBuilder());
 
     PartialWriteException failure =
         catchThrowableOfType(
@@ -93,15 +96,7 @@ class ManyNodesTest extends ScriptedTest {
   }
 
   private VectorCollection sharded() {
-    VectorCollection docs =
-        closing(VectorStores.sharded(List.of(builder(node).build(), builder(other).build())))
-            .collection("docs");
-    // The first call by id looks at each shard, to check their order.
-    node.answerFirst(hits().newBuilder());
-    other.answerFirst(hits().newBuilder());
-    docs.delete(List.of());
-    node.requests.clear();
-    other.requests.clear();
-    return docs;
+    return closing(VectorStores.sharded(List.of(builder(node).build(), builder(other).build())))
+        .collection("docs");
   }
 }
