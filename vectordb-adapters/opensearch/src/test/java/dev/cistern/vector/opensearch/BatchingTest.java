@@ -72,6 +72,21 @@ class BatchingTest extends ScriptedTest {
   }
 
   @Test
+  void searchesThatAProxyFindsTooLargeGoInSmallerRequests() {
+    node.script =
+        request -> {
+          int searches = (int) recordsIn(request);
+          String hits = String.join(",", Collections.nCopies(searches, "{\"hits\":{\"hits\":[]}}"));
+          return (searches > 10
+                  ? reply(413, "too big")
+                  : reply(200, "{\"responses\":[" + hits + "]}"))
+              .build();
+        };
+
+    assertThat(docs(builder(node)).search(Collections.nCopies(40, QUERY))).hasSize(40);
+  }
+
+  @Test
   void aFailedBatchLeavesAnExactAccount() {
     node.answerFirst(reply(200, WRITTEN), reply(400, "no room"));
 
@@ -126,6 +141,30 @@ class BatchingTest extends ScriptedTest {
 
     assertThatThrownBy(() -> docs.upsert(numbered(2)))
         .isInstanceOf(StoreUnavailableException.class);
+  }
+
+  @Test
+  void aBatchWithADocumentThatMayStillLandIsNotSentAgain() {
+    node.answerFirst(
+        reply(
+            200,
+            """
+            {"errors":true,"items":[
+             {"index":{"_id":"r0","status":429,"error":{"type":"rejected_execution_exception"}}},
+             {"index":{"_id":"r1","status":500,"error":{"type":"receive_timeout_transport_exception"}}}]}"""));
+    VectorCollection docs = docs(builder(node));
+
+    assertThatThrownBy(() -> docs.upsert(numbered(2))).hasMessageContaining("outcome is unknown");
+    assertThat(node.requests).hasSize(1);
+  }
+
+  @Test
+  void aDeleteByFilterThatTimedOutIsNotSentAgain() {
+    node.answerFirst(reply(200, "{}"), reply(200, "{\"timed_out\":true,\"failures\":[]}"));
+    VectorCollection docs = docs(builder(node));
+
+    assertThatThrownBy(docs::deleteAll).hasMessageContaining("outcome is unknown");
+    assertThat(node.requests).hasSize(2);
   }
 
   @Test

@@ -83,6 +83,9 @@ class ManyNodesTest extends ScriptedTest {
     other.script = request -> reply(400, "read only").build();
     assertThatThrownBy(() -> docs.search(QUERY)).isInstanceOf(RequestRejectedException.class);
     node.script = request -> reply(200, ScriptedNode.WRITTEN).build();
+    // The first call by id looks at the shards' records, to check their order.
+    node.answerFirst(hits("a").newBuilder());
+    other.answerFirst(hits("d").newBuilder());
 
     PartialWriteException failure =
         catchThrowableOfType(
