@@ -81,9 +81,12 @@ final class ShardedCollection implements VectorCollection {
   @SuppressWarnings("NullAway") // null is the only Void
   public CompletableFuture<Void> upsertAsync(Collection<VectorRecord> records) {
     List<List<VectorRecord>> parts = split(records, VectorRecord::id);
+    // The collection may have been made again for such vectors, which each shard then finds out.
+    int[] lengths = records.stream().mapToInt(VectorRecord::dimension).distinct().toArray();
+    boolean remade = lengths.length == 1 && lengths[0] != info().dimension().orElse(lengths[0]);
     try {
       for (int i = 0; i < shards.size(); i++) {
-        if (shards.get(i) instanceof DefaultCollection shard) {
+        if (!remade && shards.get(i) instanceof DefaultCollection shard) {
           shard.check(parts.get(i)); // so that one shard does not write while another refuses
         }
       }
