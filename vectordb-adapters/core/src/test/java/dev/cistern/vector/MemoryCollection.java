@@ -16,6 +16,7 @@ import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
@@ -136,7 +137,7 @@ final class MemoryCollection
   }
 
   @Override
-  public FilterTranslator<Predicate<Row>> filters(Session session, Scope scope, boolean toDelete) {
+  public FilterTranslator<Predicate<Row>> filters(Session session, Scope scope, Purpose purpose) {
     return this;
   }
 

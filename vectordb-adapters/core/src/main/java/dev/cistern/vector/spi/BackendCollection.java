@@ -129,12 +129,8 @@ public interface BackendCollection<W> {
     delete(session, scope, ids);
   }
 
-  /**
-   * Returns the translator for one call.
-   *
-   * @param toDelete whether a mistake could not be undone
-   */
-  FilterTranslator<W> filters(Session session, Scope scope, boolean toDelete);
+  /** Returns the translator for one call. */
+  FilterTranslator<W> filters(Session session, Scope scope, Purpose purpose);
 
   /** Deletes every row that meets a clause. After {@code TOO_LARGE} the core deletes by ids. */
   void deleteWhere(Session session, Scope scope, W where);

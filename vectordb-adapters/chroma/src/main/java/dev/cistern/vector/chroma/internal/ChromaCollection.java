@@ -15,6 +15,7 @@ import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
@@ -78,8 +79,8 @@ record ChromaCollection(
   }
 
   @Override
-  public FilterTranslator<Map<String, ?>> filters(Session session, Scope scope, boolean toDelete) {
-    return new ChromaFilters(bounded, toDelete);
+  public FilterTranslator<Map<String, ?>> filters(Session session, Scope scope, Purpose purpose) {
+    return new ChromaFilters(bounded, purpose == Purpose.DELETE);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
@@ -79,7 +80,7 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
   }
 
   private List<Row> read(Scope scope, Function<FilterTranslator<W>, W> clause, Parts parts) {
-    FilterTranslator<W> translator = collection.filters(session, scope, false);
+    FilterTranslator<W> translator = collection.filters(session, scope, Purpose.READ);
     W where = clause.apply(translator);
     for (int size = SIZE; !where.equals(translator.nothing()); ) {
       try {

@@ -5,12 +5,12 @@ import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.internal.http.Exchange;
 import dev.cistern.vector.internal.records.Mapping;
 import dev.cistern.vector.internal.records.Pushdown;
-import dev.cistern.vector.internal.records.Pushdown.Purpose;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
@@ -74,8 +74,7 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
   }
 
   Pushdown<W> pushdown(Session session, Purpose purpose) {
-    return new Pushdown<>(
-        mapping, collection.filters(session, scope, purpose == Purpose.DELETE), purpose);
+    return new Pushdown<>(mapping, collection.filters(session, scope, purpose), purpose);
   }
 
   /** Returns the namespace's records that match a filter in normal form. */

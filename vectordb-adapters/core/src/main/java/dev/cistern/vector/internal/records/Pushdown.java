@@ -4,6 +4,7 @@ import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Selection;
 import java.time.Instant;
@@ -20,13 +21,6 @@ import java.util.stream.Stream;
  * @param <W> the backend's form of a filter
  */
 public final class Pushdown<W> {
-  /** What a filter is for, which decides how far to look for records outside the layout. */
-  public enum Purpose {
-    SEARCH,
-    READ,
-    DELETE
-  }
-
   private static final Pattern LIKE_AN_INSTANT = Pattern.compile("\\d{4}-[\\d-]{5}T[\\d:.]{8,18}Z");
   private static final long BEFORE_EVERY_INSTANT = -100_000_000_000L;
 

@@ -13,6 +13,7 @@ import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
@@ -147,7 +148,7 @@ final class MilvusCollection implements BackendCollection<Clause> {
   }
 
   @Override
-  public FilterTranslator<Clause> filters(Session session, Scope scope, boolean toDelete) {
+  public FilterTranslator<Clause> filters(Session session, Scope scope, Purpose purpose) {
     return new MilvusFilters(schema, expression -> entities.count(session, scope, expression));
   }
 

@@ -12,6 +12,7 @@ import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
@@ -103,7 +104,7 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
   }
 
   @Override
-  public FilterTranslator<Clause> filters(Session session, Scope scope, boolean toDelete) {
+  public FilterTranslator<Clause> filters(Session session, Scope scope, Purpose purpose) {
     return own ? new OwnFilters() : new MappedFilters(schema);
   }
 

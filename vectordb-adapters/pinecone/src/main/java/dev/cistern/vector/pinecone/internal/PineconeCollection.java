@@ -11,6 +11,7 @@ import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
@@ -159,8 +160,8 @@ final class PineconeCollection implements BackendCollection<Clause> {
   }
 
   @Override
-  public FilterTranslator<Clause> filters(Session session, Scope scope, boolean toDelete) {
-    return new PineconeFilters(index, reads, session, scope, toDelete);
+  public FilterTranslator<Clause> filters(Session session, Scope scope, Purpose purpose) {
+    return new PineconeFilters(index, reads, session, scope, purpose == Purpose.DELETE);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
@@ -78,7 +79,7 @@ final class QdrantCollection implements BackendCollection<Condition> {
   }
 
   @Override
-  public FilterTranslator<Condition> filters(Session session, Scope scope, boolean toDelete) {
+  public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
     return filters;
   }
 

@@ -13,6 +13,7 @@ import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
@@ -185,7 +186,7 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
   }
 
   @Override
-  public FilterTranslator<Where> filters(Session session, Scope scope, boolean toDelete) {
+  public FilterTranslator<Where> filters(Session session, Scope scope, Purpose purpose) {
     return new WeaviateFilters(schema.properties(), scope.use() == Scope.Use.COPIES);
   }
 
