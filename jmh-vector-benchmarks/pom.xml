@@ -179,8 +179,9 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <!-- At a few hundred calls a second the JIT would take minutes to settle. Forks inherit the flag. -->
-                  <commandlineArgs>-XX:CompileThresholdScaling=0.1 -classpath %classpath "-Dbench.url=${bench.url}" "-Dbench.suites=${bench.suites}" "-Dbench.grpcPort=${bench.grpcPort}" "-Dbench.rounds=${bench.rounds}" dev.cistern.benchmarks.vector.Main ${bench.jmh}</commandlineArgs>
+                  <!-- At a few hundred calls a second the JIT would take minutes to settle. And the first touch of each page of a growing heap
+                       would count as the CPU of whichever client met it. Forks inherit the flags. -->
+                  <commandlineArgs>-XX:CompileThresholdScaling=0.1 -XX:+AlwaysPreTouch -classpath %classpath "-Dbench.url=${bench.url}" "-Dbench.suites=${bench.suites}" "-Dbench.grpcPort=${bench.grpcPort}" "-Dbench.rounds=${bench.rounds}" dev.cistern.benchmarks.vector.Main ${bench.jmh}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>
