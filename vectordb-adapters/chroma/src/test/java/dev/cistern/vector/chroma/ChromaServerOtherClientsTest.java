@@ -71,9 +71,10 @@ class ChromaServerOtherClientsTest {
     assertThat(raw.dump(name)).isEqualTo(stored);
   }
 
-  @Test
-  void aRangeReachesIntoListsAsSoonAsThereIsOne() {
-    raw.create(name, 2);
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRangeReachesIntoListsAsSoonAsThereIsOne(boolean own) {
+    raw.create(name, own ? "metadata: {cistern_dimension: 2}" : "metadata: null");
     add("low", "{n: 1}");
     add("high", "{n: 9}");
     VectorCollection docs = store.collection(name);
@@ -87,14 +88,17 @@ class ChromaServerOtherClientsTest {
   }
 
   @Test
-  void aDeleteDoesNotTrustTheBoundsOfAListThatAnotherClientChanged() {
+  void theBoundsOfAListThatAnotherClientChangedAreNotTrusted() {
     VectorCollection docs = store.createCollection(name, 2, Metric.EUCLIDEAN);
-    docs.upsert(new VectorRecord("a", VECTOR, Map.of("n", List.of(1, 9))));
+    docs.upsert(new VectorRecord("a", VECTOR, Map.of("n", List.of(3, 9))));
     raw.call(name, "update", "{ids: [a], metadatas: [{n: [1, 2]}]}");
 
+    assertThat(docs.search(Query.nearest(VECTOR, 9).where(Filter.gt("n", 5)))).isEmpty();
+    assertThat(docs.search(Query.nearest(VECTOR, 9).where(Filter.lt("n", 2)))).hasSize(1);
     docs.deleteWhere(Filter.gt("n", 5));
-
-    assertThat(docs.count()).isOne();
+    assertFinds(docs, Filter.ALL, "a");
+    docs.deleteWhere(Filter.lt("n", 2));
+    assertFinds(docs, Filter.ALL);
   }
 
   @Test
@@ -160,7 +164,9 @@ class ChromaServerOtherClientsTest {
     List<VectorRecord> changed =
         docs.scan().map(it -> new VectorRecord(it.id(), it.vector(), Map.of("n", 1))).toList();
 
-    docs.upsert(changed);
+    try (VectorStore other = Chroma.builder(System.getProperty("cistern.it.url")).build()) {
+      other.collection(name).upsert(changed);
+    }
 
     assertThat(docs.scan()).containsExactlyInAnyOrderElementsOf(changed);
   }

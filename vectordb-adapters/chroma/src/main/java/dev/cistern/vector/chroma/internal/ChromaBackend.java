@@ -23,7 +23,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -62,13 +61,14 @@ public final class ChromaBackend implements Backend {
           List.of(
               "A cosine vector keeps its length, but its last digits can change.",
               "A count or search that is filtered, or in a namespace, passes over all it matches.",
-              "Negated ranges, ranges of strings, numbers of over 14 digits, and any range on another"
-                  + " client's collection are finished by the client, which reads the candidates.",
+              "Negated ranges, ranges of strings, numbers of over 14 digits, and a range on a field"
+                  + " that could hold another client's lists are finished by the client, which reads"
+                  + " the candidates.",
               "Field names cannot start with #, $ or chroma:, and a text cannot hold U+0000."));
 
   private final Database database;
   private final int maxRecords;
-  private final AtomicBoolean showedVectors = new AtomicBoolean();
+  private final ListBounds bounds = new ListBounds();
   private volatile @Nullable Preflight preflight;
 
   /** Makes the backend, with a cap on the records in any one request or reply. */
@@ -193,7 +193,7 @@ public final class ChromaBackend implements Backend {
         bounded,
         maxRecords,
         limits.base64(),
-        showedVectors);
+        bounds);
   }
 
   private Preflight preflight(Session session) {

@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
  * @param bounded whether lists of numbers are stored with their bounds
  * @param idsPerRequest how many ids one request may list
  * @param base64 whether the server takes vectors in that form
- * @param showedVectors whether the store has returned any vector, which might be written back
  */
 record ChromaCollection(
     Endpoint endpoint,
@@ -49,7 +48,7 @@ record ChromaCollection(
     boolean bounded,
     int idsPerRequest,
     boolean base64,
-    AtomicBoolean showedVectors)
+    ListBounds bounds)
     implements BackendCollection<Map<String, ?>> {
   private static final Map<String, ?> SCOPED = Clauses.test(Reserved.SCOPED, "$eq", true);
   private static final Map<String, ?> UNSCOPED = Clauses.test(Reserved.SCOPED, "$ne", true);
@@ -80,7 +79,11 @@ record ChromaCollection(
 
   @Override
   public FilterTranslator<Map<String, ?>> filters(Session session, Scope scope, Purpose purpose) {
-    return new ChromaFilters(bounded, purpose == Purpose.DELETE);
+    if (purpose == Purpose.SEARCH) {
+      return new ChromaFilters(
+          field -> bounded && bounds.areReliable(endpoint.id(), field), Clauses::listIn);
+    }
+    return new ChromaFilters(field -> false, listsIn(session));
   }
 
   @Override
@@ -152,7 +155,7 @@ record ChromaCollection(
 
   @Override
   public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
-    return endpoint.get(session, columns(parts), out -> out.field("ids", ids));
+    return inspected(endpoint.get(session, columns(parts), out -> out.field("ids", ids)));
   }
 
   @Override
@@ -162,7 +165,7 @@ record ChromaCollection(
 
   @Override
   public void deleteAmong(Session session, Scope scope, List<String> ids, Map<String, ?> where) {
-    endpoint.write(session, "delete", out -> Clauses.write(widest(where), out.field("ids", ids)));
+    endpoint.write(session, "delete", out -> Clauses.write(where, out.field("ids", ids)));
   }
 
   @Override
@@ -187,19 +190,22 @@ record ChromaCollection(
   public List<List<Row>> search(
       Session session, Scope scope, List<Search<Map<String, ?>>> searches) {
     Search<Map<String, ?>> first = searches.get(0);
-    List<String> columns = first.withVectors() ? showingVectors(WHOLE_MATCHES) : MATCHES;
-    return endpoint.read(
-        session,
-        "query",
-        out -> {
-          out.beginArray("query_embeddings");
-          for (Search<?> search : searches) {
-            out.value(search.vector());
-          }
-          out.endArray().field("n_results", first.limit()).field("include", columns);
-          Clauses.write(widest(first.where()), out);
-        },
-        in -> ChromaRecords.readQuery(in, columns, info().metric()));
+    List<String> columns = first.withVectors() ? WHOLE_MATCHES : MATCHES;
+    List<List<Row>> results =
+        endpoint.read(
+            session,
+            "query",
+            out -> {
+              out.beginArray("query_embeddings");
+              for (Search<?> search : searches) {
+                out.value(search.vector());
+              }
+              out.endArray().field("n_results", first.limit()).field("include", columns);
+              Clauses.write(widest(first.where()), out);
+            },
+            in -> ChromaRecords.readQuery(in, columns, info().metric()));
+    results.forEach(this::inspected);
+    return results;
   }
 
   @Override
@@ -212,7 +218,7 @@ record ChromaCollection(
       Parts parts) {
     Scan scan =
         cursor == null
-            ? Scan.start(session, endpoint, narrowest(session, where), idsPerRequest)
+            ? Scan.start(session, endpoint, Clauses.resolve(where, listsIn(session)), idsPerRequest)
             : (Scan) cursor;
     int size = Math.min(pageSize, traits.maxIds());
     return scan.nextPage(session, endpoint, size, ids -> fetch(session, scope, ids, parts));
@@ -222,38 +228,40 @@ record ChromaCollection(
   public List<Row> sample(
       Session session, Scope scope, Map<String, ?> where, int most, Parts parts) {
     int limit = Math.min(most, traits.maxIds());
-    return endpoint.get(
-        session, columns(parts), out -> Clauses.write(widest(where), out.field("limit", limit)));
+    return inspected(
+        endpoint.get(
+            session, columns(parts), out -> Clauses.write(where, out.field("limit", limit))));
   }
 
   private List<String> columns(Parts parts) {
     return switch (parts) {
       case IDS -> List.of();
       case FIELDS -> FIELDS;
-      case WHOLE -> showingVectors(WHOLE);
-      // A cosine vector moves if it is written back. A store that only loads need not look for
-      // that.
-      case REPLACED ->
-          info().metric() == Metric.COSINE && (showedVectors.get() || !description.own())
-              ? WHOLE
-              : FIELDS;
+      case WHOLE -> WHOLE;
+      // A cosine vector moves if it is written back, so an unchanged one has to be recognised.
+      case REPLACED -> info().metric() == Metric.COSINE ? WHOLE : FIELDS;
     };
   }
 
-  private List<String> showingVectors(List<String> columns) {
-    showedVectors.set(true);
-    return columns;
+  private List<Row> inspected(List<Row> rows) {
+    if (bounded) {
+      bounds.inspect(endpoint.id(), rows);
+    }
+    return rows;
   }
 
   private Map<String, ?> widest(Map<String, ?> where) {
-    return bounded ? where : Clauses.resolve(where, field -> false);
+    return bounded && bounds.areAllReliable()
+        ? where
+        : Clauses.resolve(where, field -> Clauses.EVERYTHING);
   }
 
   /** A field has no lists if every record has a number in it, which spares reading them all. */
-  private Map<String, ?> narrowest(Session session, Map<String, ?> where) {
-    Map<String, Boolean> known = new HashMap<>();
-    return Clauses.resolve(
-        where, field -> known.computeIfAbsent(field, it -> allHaveANumberIn(session, it)));
+  private Function<String, Map<String, ?>> listsIn(Session session) {
+    Map<String, Map<String, ?>> known = new HashMap<>();
+    return field ->
+        known.computeIfAbsent(
+            field, it -> allHaveANumberIn(session, it) ? Clauses.NOTHING : Clauses.EVERYTHING);
   }
 
   private boolean allHaveANumberIn(Session session, String field) {

@@ -14,15 +14,18 @@ import dev.cistern.vector.spi.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Translates filters into Chroma's {@code where}. Chroma cannot test for a missing field, negate a
  * range, order strings or be trusted with long decimals. Its comparisons pass over lists, whose
  * elements can only be tested for equality with a value of the very same type.
  *
- * @param bounded whether each list of numbers has its least and greatest element stored beside it
+ * @param bounded whether a field's lists of numbers can be found by their {@link ListBounds}
+ * @param listsIn gives a clause that at least the records with a list in any other field meet
  */
-record ChromaFilters(boolean bounded, boolean toDelete)
+record ChromaFilters(Predicate<String> bounded, Function<String, Map<String, ?>> listsIn)
     implements FilterTranslator<Map<String, ?>> {
   // Beyond this, a test for each number as an element would crowd the rest out of a clause.
   private static final int MAX_NUMBERS_AS_ELEMENTS = 1000;
@@ -110,13 +113,13 @@ record ChromaFilters(boolean bounded, boolean toDelete)
       return atMost(any(List.of(near(field, comparison.operator(), number), listIn(field))));
     }
     Map<String, ?> plain = compare(field, comparison);
-    if (!bounded || Reserved.isReserved(field)) {
+    if (!bounded.test(field) || Reserved.isReserved(field)) {
       return new Selection<>(plain, any(List.of(plain, listIn(field))));
     }
-    String bound = (isUpwards(comparison.operator()) ? Replacement.MAX : Replacement.MIN) + field;
+    String bound = (isUpwards(comparison.operator()) ? ListBounds.MAX : ListBounds.MIN) + field;
     Map<String, ?> either = any(List.of(plain, compare(bound, comparison)));
     // Another client may have changed a list and not its bounds.
-    return new Selection<>(toDelete ? plain : either, either);
+    return new Selection<>(plain, either);
   }
 
   /** Returns a clause that at least the records with a list of numbers in a field meet. */
@@ -124,7 +127,7 @@ record ChromaFilters(boolean bounded, boolean toDelete)
     if (Reserved.isReserved(field)) {
       return nothing();
     }
-    return bounded ? Clauses.numberIn(Replacement.MAX + field) : Clauses.listIn(field);
+    return bounded.test(field) ? Clauses.numberIn(ListBounds.MAX + field) : listsIn.apply(field);
   }
 
   private static Map<String, ?> element(String field, Object value, boolean negated) {

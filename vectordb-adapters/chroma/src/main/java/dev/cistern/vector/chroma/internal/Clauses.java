@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.Function;
 
 /** Builds and writes Chroma's {@code where} clauses, each of which is a map with one entry. */
 final class Clauses {
@@ -38,13 +38,13 @@ final class Clauses {
     return Map.of(LIST_IN, field);
   }
 
-  /** Replaces each {@link #listIn} by nothing if the field has no lists, and else by everything. */
-  static Map<String, ?> resolve(Map<String, ?> clause, Predicate<String> hasNoLists) {
+  /** Replaces each {@link #listIn} by the clause that is given for its field. */
+  static Map<String, ?> resolve(Map<String, ?> clause, Function<String, Map<String, ?>> listsIn) {
     if (clause.get(LIST_IN) instanceof String field) {
-      return hasNoLists.test(field) ? NOTHING : EVERYTHING;
+      return listsIn.apply(field);
     }
     List<Map<String, ?>> parts = new ArrayList<>();
-    operands(clause).forEach(operand -> parts.add(resolve(operand, hasNoLists)));
+    operands(clause).forEach(operand -> parts.add(resolve(operand, listsIn)));
     return parts.isEmpty() ? clause : join(clause.containsKey("$and"), parts);
   }
 

@@ -1,15 +1,15 @@
 package dev.cistern.vector.chroma.internal;
 
 import static dev.cistern.vector.chroma.internal.ChromaRecords.NO_TEXT;
+import static dev.cistern.vector.chroma.internal.ListBounds.MAX;
+import static dev.cistern.vector.chroma.internal.ListBounds.MIN;
+import static dev.cistern.vector.chroma.internal.ListBounds.isNumbers;
 
 import com.google.gson.JsonElement;
 import dev.cistern.vector.spi.Decimals;
-import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.StoredRecord;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,17 +24,9 @@ import org.jspecify.annotations.Nullable;
  * is left out: a long decimal, or a cosine vector, which it normalises and scales back.
  */
 final class Replacement {
-  /** Start the names of a list's least and greatest number, for ranges. This is a stored format. */
-  static final String MIN = Reserved.PREFIX + "min_";
-
-  static final String MAX = Reserved.PREFIX + "max_";
-
   // Chroma's own keys for them, which no field can have.
   private static final String VECTOR = "#embedding";
   private static final String TEXT = "#document";
-  private static final Comparator<Object> BY_VALUE =
-      (a, b) ->
-          a instanceof Long whole ? whole.compareTo((Long) b) : ((Double) a).compareTo((Double) b);
 
   final StoredRecord record;
   final Map<String, ? extends @Nullable Object> metadata;
@@ -116,10 +108,6 @@ final class Replacement {
     return whole && again.leftOut.containsAll(leftOut) ? null : again;
   }
 
-  private static boolean isNumbers(Object value) {
-    return value instanceof List<?> list && list.get(0) instanceof Number;
-  }
-
   private static boolean mayBeAltered(Object value) {
     return value instanceof List<?> list
         ? list.stream().anyMatch(Replacement::mayBeAltered)
@@ -150,8 +138,7 @@ final class Replacement {
       if (bounded
           && isNumbers(field.getValue())
           && !field.getValue().equals(old.get(field.getKey()))) {
-        fields.put(MIN + field.getKey(), Collections.min((List<?>) field.getValue(), BY_VALUE));
-        fields.put(MAX + field.getKey(), Collections.max((List<?>) field.getValue(), BY_VALUE));
+        fields.putAll(ListBounds.of(field.getKey(), field.getValue()));
       }
     }
     return fields;
