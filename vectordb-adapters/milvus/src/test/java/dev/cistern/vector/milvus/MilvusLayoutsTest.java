@@ -216,13 +216,38 @@ class MilvusLayoutsTest extends MilvusFixture {
     assertThat(raw.dump("docs").get("a").get("metadata"))
         .isEqualTo(json("{'k':{'b':1},'cistern_maps':['k']}"));
 
-    raw.send(
-        "entities/upsert",
-        "docs",
-        "{'data':[{'id':'a','vector':[1,0.5],'metadata':{'k':{'b':null},'cistern_maps':['k']}}]}");
+    writeRaw("{'k':{'b':null},'cistern_maps':['k']}");
     assertThat(docs.fetch("a")).isPresent(); // its null has upserts build on what is stored
     docs.upsert(new VectorRecord("a", V, Map.of("k", "x")));
     assertFinds(docs, Filter.ne("k", "x"));
+  }
+
+  @Test
+  void aNegationFindsAnotherClientsMapInItsOwnCollection() {
+    VectorCollection docs = store.createCollection("docs", 2, Metric.EUCLIDEAN);
+    writeRaw("{'k':{'b':1}}");
+
+    assertThat(docs.count(Filter.ne("k", "x"))).isOne();
+    assertFinds(docs, Filter.ne("k", "x"), "a");
+  }
+
+  @Test
+  void aNegationSparesTheValueByWhichAnotherClientReplacedAMap() {
+    VectorCollection docs = store.createCollection("docs", 2, Metric.EUCLIDEAN);
+    writeRaw("{'k':'x','cistern_maps':['k']}");
+
+    assertThat(docs.search(Query.nearest(V, 9).where(Filter.ne("k", "x")))).isEmpty();
+    docs.deleteWhere(Filter.ne("k", "x"));
+
+    assertThat(docs.count()).isOne();
+  }
+
+  private void writeRaw(String metadata) {
+    raw = new RawMilvus(store, false);
+    raw.send(
+        "entities/upsert",
+        "docs",
+        "{'data':[{'id':'a','vector':[1,0.5],'metadata':" + metadata + "}]}");
   }
 
   /** The files hold the requests that version sent. */

@@ -134,7 +134,7 @@ final class MilvusCollection implements BackendCollection<Clause> {
   @Override
   public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
     entities.checkConsistency(session, scope);
-    return entities.fetch(session, scope, ids, parts);
+    return inspected(entities.fetch(session, scope, ids, parts));
   }
 
   @Override
@@ -149,7 +149,10 @@ final class MilvusCollection implements BackendCollection<Clause> {
 
   @Override
   public FilterTranslator<Clause> filters(Session session, Scope scope, Purpose purpose) {
-    return new MilvusFilters(schema, expression -> entities.count(session, scope, expression));
+    boolean mapsAreListed =
+        purpose == Purpose.SEARCH && schema.own() && entities.server().listsMaps(info.name());
+    return new MilvusFilters(
+        schema, mapsAreListed, expression -> entities.count(session, scope, expression));
   }
 
   @Override
@@ -165,7 +168,9 @@ final class MilvusCollection implements BackendCollection<Clause> {
 
   @Override
   public List<List<Row>> search(Session session, Scope scope, List<Search<Clause>> searches) {
-    return new Searches(entities, session, scope).run(searches);
+    List<List<Row>> results = new Searches(entities, session, scope).run(searches);
+    results.forEach(this::inspected);
+    return results;
   }
 
   /**
@@ -194,13 +199,22 @@ final class MilvusCollection implements BackendCollection<Clause> {
       }
       last = row.id();
     }
-    return new Page(rows, rows.isEmpty() ? null : last);
+    return new Page(inspected(rows), rows.isEmpty() ? null : last);
   }
 
   /** Unlike a scan, it may lag, so that a collection opens on a server that is too old for one. */
   @Override
   public List<Row> sample(Session session, Scope scope, Clause where, int most, Parts parts) {
-    return entities.query(session, scope, where.text(), most, parts);
+    return inspected(entities.query(session, scope, where.text(), most, parts));
+  }
+
+  private List<Row> inspected(List<Row> rows) {
+    for (Row row : rows) {
+      if (schema.own() && !MilvusRecords.listsItsMaps(row)) {
+        entities.server().noteWrongListOfMaps(info.name());
+      }
+    }
+    return rows;
   }
 
   private void deleteMatching(Session session, Scope scope, String expression) {

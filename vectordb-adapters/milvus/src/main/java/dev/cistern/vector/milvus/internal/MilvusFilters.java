@@ -29,12 +29,19 @@ final class MilvusFilters implements FilterTranslator<Clause> {
   private static final Pattern POSITION = Pattern.compile("\\d+");
 
   private final MilvusSchema schema;
+  private final boolean mapsAreListed;
   private final ToLongFunction<String> count;
   private final Map<String, Optional<String>> mapTests = new HashMap<>();
 
-  /** Takes a way to count the namespace's rows that meet an expression. */
-  MilvusFilters(MilvusSchema schema, ToLongFunction<String> count) {
+  /**
+   * Makes the translator for one call.
+   *
+   * @param mapsAreListed whether to rely on {@link MilvusRecords#MAPS}, which spares two counts
+   * @param count counts the namespace's rows that meet an expression
+   */
+  MilvusFilters(MilvusSchema schema, boolean mapsAreListed, ToLongFunction<String> count) {
     this.schema = schema;
+    this.mapsAreListed = mapsAreListed;
     this.count = count;
   }
 
@@ -99,8 +106,11 @@ final class MilvusFilters implements FilterTranslator<Clause> {
       return unknown();
     }
     if (field.within() == null) {
-      return negatedIf(
-          comparison, atAnyDot(field.name(), (key, rest) -> atTop(key, rest, comparison)));
+      Selection<Clause> selection =
+          negatedIf(
+              comparison, atAnyDot(field.name(), (key, rest) -> atTop(key, rest, comparison)));
+      // Another client may have replaced a map and left its key in the list.
+      return mapsAreListed && comparison.negated() ? atMost(selection.possible()) : selection;
     }
     Column map = schema.columns().get(field.within());
     return map == null || !map.type().equals(Column.JSON)
@@ -239,7 +249,7 @@ final class MilvusFilters implements FilterTranslator<Clause> {
   }
 
   private JsonKey key(Column root, String parent, String name) {
-    boolean listed = schema.own() && parent.equals(MilvusSchema.BAG);
+    boolean listed = mapsAreListed && parent.equals(MilvusSchema.BAG);
     return new JsonKey(root, parent + "[\"" + name + "\"]", key -> mapTest(key, name, listed));
   }
 

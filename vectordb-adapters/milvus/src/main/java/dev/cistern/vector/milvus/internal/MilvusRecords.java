@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 record MilvusRecords(MilvusSchema schema, Metric metric) {
   /**
    * Lists the keys that hold maps, in this library's own collections, as no expression can tell a
-   * map. This is a stored format.
+   * map. Other clients do not keep it up, so only searches rely on it. This is a stored format.
    */
   static final String MAPS = Reserved.PREFIX + "maps";
 
@@ -192,13 +192,24 @@ record MilvusRecords(MilvusSchema schema, Metric metric) {
         && !kept.dynamic().contains(name);
   }
 
-  private static Map<String, Object> withMapsListed(Map<String, Object> fields) {
+  static boolean listsItsMaps(Row row) {
+    List<String> maps = mapsAmong(row.fields());
+    List<?> listed = row.fields().get(MAPS) instanceof List<?> list ? list : List.of();
+    return listed.size() == maps.size() && listed.containsAll(maps);
+  }
+
+  private static List<String> mapsAmong(Map<String, Object> fields) {
     List<String> maps = new ArrayList<>(0);
     for (Map.Entry<String, Object> field : fields.entrySet()) {
       if (field.getValue() instanceof Map) {
         maps.add(field.getKey());
       }
     }
+    return maps;
+  }
+
+  private static Map<String, Object> withMapsListed(Map<String, Object> fields) {
+    List<String> maps = mapsAmong(fields);
     if (maps.isEmpty() && !fields.containsKey(MAPS)) {
       return fields;
     }

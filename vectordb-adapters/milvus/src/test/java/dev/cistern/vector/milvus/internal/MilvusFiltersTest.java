@@ -51,7 +51,8 @@ class MilvusFiltersTest {
             Predicate<Map<String, Object>> test = ExpressionModel.parse(text, threeValued);
             return bags.stream().filter(bag -> test.test(Map.of("metadata", bag))).toList();
           };
-      MilvusFilters filters = new MilvusFilters(schema(idLength), it -> meeting.apply(it).size());
+      MilvusFilters filters =
+          new MilvusFilters(schema(idLength), idLength == 512, it -> meeting.apply(it).size());
       for (Comparison comparison : comparisons()) {
         Selection<Clause> selection = translate(filters, comparison);
         List<Map<String, Object>> matching =
@@ -74,17 +75,18 @@ class MilvusFiltersTest {
   }
 
   @Test
-  void equalitiesAndTheirNegationsAreExactWithoutARequestInItsOwnCollections() {
+  void equalitiesAndTheirNegationsNeedNoRequestWhereMapsAreListed() {
     MilvusFilters filters =
         new MilvusFilters(
             schema(512),
+            true,
             expression -> {
               throw new AssertionError(expression);
             });
     for (Object value : List.of("a", 2L, 2.5, true)) {
       for (boolean negated : List.of(false, true)) {
-        assertThat(filters.equality(Comparison.of("k", Operator.EQ, value, negated)).isExact())
-            .isTrue();
+        assertThat(filters.equality(Comparison.of("k", Operator.EQ, value, negated)).possible())
+            .isNotEqualTo(Clause.ALL);
       }
     }
   }

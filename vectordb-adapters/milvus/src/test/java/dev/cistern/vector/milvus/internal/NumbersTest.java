@@ -50,7 +50,9 @@ class NumbersTest {
             .fromJson(Files.readString(RECORDING, UTF_8), Recording.class);
     MilvusFilters filters =
         new MilvusFilters(
-            MilvusSchema.of(JsonParser.parseString(DESCRIPTION), FieldNames.DEFAULT), any -> 0);
+            MilvusSchema.of(JsonParser.parseString(DESCRIPTION), FieldNames.DEFAULT),
+            false,
+            any -> 0);
 
     assertThat(recording.answers())
         .isNotEmpty()
