@@ -105,13 +105,14 @@ class PineconeLayoutsTest extends MockedPinecone {
   }
 
   @Test
-  void soDoThoseThatOnlyAFetchHasMet() {
-    VectorCollection docs = store.collection("docs");
+  void soDoThoseThatNoReadHasMet() {
+    store.dropCollection("docs");
+    VectorCollection docs = store.createCollection("docs", 2, Metric.DOT_PRODUCT);
     docs.upsert(records("plain"));
     String record = "{'id':'a','values':[1.0,0.5],'sparseValues':{'indices':[7],'values':[0.1]}}";
     model.put(DEFAULT, record);
 
-    docs.upsert(docs.fetch(List.of("a")));
+    docs.upsert(new VectorRecord("a", VECTOR));
 
     assertThat(model.records(DEFAULT)).contains(json(record));
   }

@@ -1,6 +1,7 @@
 package dev.cistern.vector.pinecone.internal;
 
 import dev.cistern.vector.CollectionInfo;
+import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
@@ -73,6 +74,7 @@ final class PineconeCollection implements BackendCollection<Clause> {
         .textField(Reserved.TEXT)
         .numbers(Traits.Numbers.AS_DOUBLES, field -> true)
         .rereads(false) // that would put the control plane in the way of every call
+        .readsBeforeWriting(info.metric() == Metric.DOT_PRODUCT) // which allows sparse values
         .batches(DataPlane.MAX_RECORDS, MAX_BATCH_BYTES)
         .maxRecordBytes(MAX_BATCH_BYTES)
         .maxIds(DataPlane.MAX_RECORDS)
