@@ -118,7 +118,7 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
 
   @Override
   public boolean knows(Field field) {
-    return new WeaviateFilters(schema.properties(), false).knows(field);
+    return new WeaviateFilters(schema.properties(), false, false).knows(field);
   }
 
   /** An inactive tenant is left alone, since reading it would fail or load it. */
@@ -187,7 +187,8 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
 
   @Override
   public FilterTranslator<Where> filters(Session session, Scope scope, Purpose purpose) {
-    return new WeaviateFilters(schema.properties(), scope.use() == Scope.Use.COPIES);
+    return new WeaviateFilters(
+        schema.properties(), scope.use() == Scope.Use.COPIES, purpose == Purpose.DELETE);
   }
 
   @Override

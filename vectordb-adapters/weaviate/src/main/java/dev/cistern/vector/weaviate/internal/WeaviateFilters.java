@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param copies whether users see the values from elsewhere, perhaps in other spellings
  */
-record WeaviateFilters(PropertySet properties, boolean copies) implements FilterTranslator<Where> {
+record WeaviateFilters(PropertySet properties, boolean copies, boolean toDelete)
+    implements FilterTranslator<Where> {
   static final String USE_AN_INSTANT =
       "give an Instant in place of a string, such as OffsetDateTime.parse(text).toInstant()";
 
@@ -55,7 +56,16 @@ record WeaviateFilters(PropertySet properties, boolean copies) implements Filter
   public Selection<Where> equality(Comparison comparison) {
     Selection<Where> plain = plain(comparison);
     // A test of words must stay out of negations, where loosening it would lose records.
-    return comparison.negated() && !plain.isExact() ? unknown() : negatedIf(comparison, plain);
+    Selection<Where> selection =
+        comparison.negated() && !plain.isExact() ? unknown() : negatedIf(comparison, plain);
+    return toDelete && comparison.values().stream().anyMatch(WeaviateFilters::needsCarefulWriters)
+        ? atMost(selection.possible())
+        : selection;
+  }
+
+  /** Another client does not fence strings, and may write a date that the index misplaces. */
+  private static boolean needsCarefulWriters(Object value) {
+    return value instanceof Instant || (value instanceof String text && Property.needsFence(text));
   }
 
   @Override
