@@ -91,7 +91,6 @@ class ChromaWritesTest extends MockChroma {
   void whatTheServerWouldAlterIsNotSentAgainUnlessTheRecordHasGone() {
     MOCK.stubFor(get(COLLECTIONS + "/docs").willReturn(description(ID, "cosine", 3)));
     answer("update", "{}");
-    docs().fetch("a");
     answerReads(
         """
         {ids: [a], embeddings: [[1, 2, 3]], documents: [hi],

@@ -31,7 +31,9 @@ final class ListBounds {
   private final Set<Place> unreliable = ConcurrentHashMap.newKeySet();
 
   static boolean isNumbers(Object value) {
-    return value instanceof List<?> list && list.get(0) instanceof Number;
+    return value instanceof List<?> list
+        && list.get(0) instanceof Number
+        && list.stream().allMatch(Number.class::isInstance);
   }
 
   /** Returns the two fields that belong beside a list of numbers. */
