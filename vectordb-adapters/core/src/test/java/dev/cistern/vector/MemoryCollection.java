@@ -28,6 +28,7 @@ import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -41,6 +42,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -68,10 +70,12 @@ final class MemoryCollection
   int mostInARequest = Integer.MAX_VALUE;
   Set<String> schemaMarks = Set.of();
   Runnable afterFetch = () -> {};
+  volatile Consumer<String> onRequest = request -> {};
+  Duration timeout = Duration.ofSeconds(60);
 
   /** Returns a store that has this one collection under every name. */
   VectorStore store(String backend) {
-    return new Builder(backend).apiKey(KEY).build();
+    return new Builder(backend).apiKey(KEY).timeout(timeout).build();
   }
 
   /** Stores a row as another client would, from JSON that may have single quotes. */
@@ -261,6 +265,7 @@ final class MemoryCollection
 
   private void take(String request, int size) {
     requests.add(request);
+    onRequest.accept(request);
     if (size > mostInARequest) {
       throw new BackendException(BackendException.Kind.TOO_LARGE, "too large");
     }

@@ -3,14 +3,27 @@ package dev.cistern.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Traits;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class ShardsTest {
   private static final float[] V = {1, 1};
+  private static final List<VectorRecord> ONE_EACH =
+      List.of(new VectorRecord("a", V), new VectorRecord("d", V));
 
   private final MemoryCollection first = new MemoryCollection();
   private final MemoryCollection second = new MemoryCollection();
@@ -61,11 +74,100 @@ class ShardsTest {
 
   @Test
   void aCallByIdNeedsOnlyItsOwnShard() {
-    sharded(0, 1).upsert(List.of(new VectorRecord("a", V), new VectorRecord("d", V)));
+    sharded(0, 1).upsert(ONE_EACH);
     VectorCollection docs = sharded(0, 1);
     stores.get(1).close();
 
     assertThat(docs.fetch("a")).isPresent();
+  }
+
+  @Test
+  void anotherOrderIsNoticedInANamespaceThatIsStillEmpty() {
+    sharded(0, 1).namespace("old").upsert(ONE_EACH);
+
+    assertThatThrownBy(() -> sharded(1, 0).namespace("new").upsert(ONE_EACH))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("same order");
+    sharded(0, 1).namespace("new").upsert(ONE_EACH);
+  }
+
+  @Test
+  void aWriteThatMayStillLandOutranksARefusal() {
+    VectorCollection docs = sharded(0, 1);
+    docs.upsert(ONE_EACH);
+
+    for (List<MemoryCollection> order : List.of(List.of(first, second), List.of(second, first))) {
+      order.get(0).onRequest = failing(Kind.TIMEOUT);
+      order.get(1).onRequest = failing(Kind.AUTHENTICATION);
+      for (Runnable write :
+          List.<Runnable>of(
+              () -> docs.upsert(ONE_EACH), () -> docs.delete(List.of("a", "d")), docs::deleteAll)) {
+        assertThatThrownBy(write::run).isInstanceOf(StoreTimeoutException.class);
+      }
+    }
+  }
+
+  @Test
+  void theDeadlineOverBothStepsStillTellsWhatWasWritten() {
+    CompletableFuture<Void> started = new CompletableFuture<>();
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    first.timeout = Duration.ofSeconds(1);
+    second.timeout = Duration.ofSeconds(1);
+    second.onRequest = request -> (request.equals("upsert") ? ended : started).join();
+
+    try (VectorStore store =
+        VectorStores.sharded(List.of(first.store("memory"), second.store("memory")))) {
+      CompletableFuture<Void> upsert = store.collection("docs").upsertAsync(ONE_EACH);
+      started.complete(null);
+
+      assertThatThrownBy(upsert::join)
+          .cause()
+          .hasMessageContainingAll("1 were not confirmed", "the outcome is unknown")
+          .isInstanceOfSatisfying(
+              PartialWriteException.class,
+              partial -> assertThat(partial.writtenIds()).containsExactly("a"));
+    } finally {
+      ended.complete(null);
+    }
+  }
+
+  @Test
+  void anIdThatWouldComeBackInAnotherSpellingIsRefused() {
+    first.traits.keptIds(Traits::isCanonicalUuid);
+    try (VectorStore store = VectorStores.sharded(List.of(first.store("qdrant")))) {
+      VectorCollection docs = store.collection("docs", FieldNames.of(Framework.LANGCHAIN));
+
+      assertThatThrownBy(() -> docs.upsert(new VectorRecord("9e107d9d372bb6826bd81d3542a419d6", V)))
+          .isInstanceOf(UnsupportedFeatureException.class)
+          .hasMessageContaining("9e107d9d-372b-b682-6bd8-1d3542a419d6");
+    }
+  }
+
+  @Test
+  void theShardsAreProbedAtOnce() {
+    CyclicBarrier both = new CyclicBarrier(2);
+    InvocationHandler probe =
+        (self, method, arguments) -> {
+          if (method.getDeclaringClass() == Object.class) {
+            return method.getName().equals("equals") ? self == arguments[0] : (Object) 0;
+          }
+          both.await(10, TimeUnit.SECONDS);
+          return new Health(true, List.of());
+        };
+    Class<?>[] types = {VectorStore.class};
+    List<VectorStore> shards =
+        Stream.generate(
+                () -> (VectorStore) Proxy.newProxyInstance(types[0].getClassLoader(), types, probe))
+            .limit(2)
+            .toList();
+
+    assertThat(VectorStores.sharded(shards).checkHealth().isUp()).isTrue();
+  }
+
+  private static Consumer<String> failing(Kind kind) {
+    return request -> {
+      throw new BackendException(kind, "failed");
+    };
   }
 
   private VectorCollection sharded(int... order) {

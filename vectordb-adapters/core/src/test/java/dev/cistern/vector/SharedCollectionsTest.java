@@ -177,6 +177,50 @@ class SharedCollectionsTest {
   }
 
   @Test
+  void ownRecordsAreNotTakenForAFrameworksLater() {
+    Map.of("pinecone", "text", "weaviate", "text", "qdrant", "doc_content")
+        .forEach(
+            (backend, field) -> {
+              server.rows.clear();
+              VectorRecord record = new VectorRecord(A, V, Map.of(field, "mine"));
+              try (VectorStore other = server.store(backend)) {
+                other.collection("docs").upsert(record);
+
+                assertThat(other.collection("docs").scan(Filter.eq(field, "mine")))
+                    .containsExactly(record);
+              }
+            });
+  }
+
+  @Test
+  void anotherClientsRecordThatLooksLikeAFrameworksGetsNoMark() {
+    server.put(A, "{'text':'t'}");
+    server.put(B, "{'title':'u'}");
+    try (VectorStore other = server.store("pinecone")) {
+      VectorCollection docs = other.collection("docs");
+
+      docs.upsert(docs.scan().toList());
+    }
+
+    assertStored(A, "{'text':'t'}");
+  }
+
+  @Test
+  void aHashThatWasWrittenAsAnIdWithoutTheLayoutStaysOneRecord() {
+    String hash = "9e107d9d372bb6826bd81d3542a419d6";
+    server.put(A, "{'page_content':'t','metadata':{}}");
+    store.collection("docs", FieldNames.of(Framework.NONE)).upsert(new VectorRecord(hash, V));
+    VectorCollection docs = store.collection("docs");
+    VectorRecord changed = new VectorRecord(hash, V, Map.of("k", 1), "new");
+
+    docs.upsert(changed);
+    assertThat(docs.fetch(hash)).contains(changed);
+    assertThat(server.rows).hasSize(2);
+    docs.delete(hash);
+    assertThat(server.rows).containsOnlyKeys(A);
+  }
+
+  @Test
   void aDoubtIsAnError() {
     server.put(A, "{'doc_content':'t'}");
     server.put(B, "{'text_segment':'u'}");

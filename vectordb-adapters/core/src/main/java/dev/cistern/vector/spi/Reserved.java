@@ -5,7 +5,10 @@ public final class Reserved {
   /** Starts every reserved name, an adapter's own included. Users can neither set nor see them. */
   public static final String PREFIX = "cistern_";
 
-  /** A string: the user's id, where the stored id differs from it. */
+  /**
+   * A string: the user's id, where the stored id differs from it or the record would otherwise pass
+   * for a framework's.
+   */
   public static final String ID = PREFIX + "id";
 
   /** A string: the emulated namespace. Records of the default one lack it. */

@@ -60,7 +60,7 @@ interface CollectionJobs {
 
   Stream<VectorRecord> scan(Filter filter);
 
-  /** Returns the ids of a few records, and none only if there is none. */
+  /** Returns the ids of a few records: of this namespace or, if that is empty, of another. */
   Job<List<String>> someIds();
 
   RawResponse request(RawRequest request);

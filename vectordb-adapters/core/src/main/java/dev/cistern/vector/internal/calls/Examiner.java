@@ -27,7 +27,13 @@ record Examiner(String backend, FieldNames names) {
   /** Returns the findings for a collection that this library is known to have made. */
   Findings ofOwn(Traits traits) {
     Layout layout = Recogniser.ofOwn(backend, names, traits);
-    return new Findings(layout, !layout.isShared(), !layout.isShared(), OptionalInt.empty(), true);
+    return new Findings(
+        layout,
+        !layout.isShared(),
+        !layout.isShared(),
+        OptionalInt.empty(),
+        Recogniser.lookalikes(backend, names, traits, layout),
+        true);
   }
 
   Findings examine(Session session, BackendCollection<?> collection, Traits traits) {
@@ -73,6 +79,7 @@ record Examiner(String backend, FieldNames names) {
             !layout.isShared() || recogniser.holdsReserved(),
             hasNamespaces,
             dimensionOf(sample),
+            Recogniser.lookalikes(backend, names, traits, layout),
             !sample.isEmpty() || (layout.isShared() && hasDimension));
     sample.forEach(findings::note);
     return findings;

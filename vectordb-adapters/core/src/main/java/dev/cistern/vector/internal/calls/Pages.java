@@ -27,6 +27,7 @@ final class Pages<T> extends Spliterators.AbstractSpliterator<T> {
   @Override
   public boolean tryAdvance(Consumer<? super T> action) {
     while (!page.hasNext()) {
+      page = Collections.emptyIterator(); // so that the heap need not hold two pages
       Optional<Iterator<T>> next = nextPage.get();
       if (next.isEmpty()) {
         return false;

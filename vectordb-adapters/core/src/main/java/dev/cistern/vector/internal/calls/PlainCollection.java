@@ -15,6 +15,7 @@ import dev.cistern.vector.Visibility;
 import dev.cistern.vector.internal.calls.OpenCollection.Snapshot;
 import dev.cistern.vector.internal.http.Failures;
 import dev.cistern.vector.internal.records.Mapping;
+import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Purpose;
@@ -90,19 +91,24 @@ final class PlainCollection implements CollectionJobs {
 
   @Override
   public void check(List<VectorRecord> records) {
-    View<?> view = view(open.latest());
-    Mapping mapping = view.mapping();
-    if (!mapping
-        .findings()
-        .layout()
-        .isShared()) { // where a value is allowed for being there already
-      outsideACall(
-          Operation.UPSERT,
-          () ->
-              records.stream()
-                  .map(record -> mapping.store(record, mapping.storedIdOf(record), null))
-                  .toList());
+    Mapping mapping = view(open.latest()).mapping();
+    outsideACall(
+        Operation.UPSERT,
+        () -> records.stream().map(record -> checkForShard(mapping, record)).toList());
+  }
+
+  private static String checkForShard(Mapping mapping, VectorRecord record) {
+    String id = mapping.storedIdOf(record);
+    if (mapping.otherPlace(record.id(), id).isPresent()) {
+      throw BackendException.unsupported(
+          "record "
+              + Values.quote(record.id())
+              + " would come back as "
+              + Values.quote(id)
+              + ", which may belong on another shard; spell it so");
     }
+    // In a framework's collection a value may be allowed for being there already.
+    return mapping.findings().layout().isShared() ? id : mapping.store(record, id, null).id();
   }
 
   @Override
@@ -237,7 +243,7 @@ final class PlainCollection implements CollectionJobs {
 
   @Override
   public Job<List<String>> someIds() {
-    return job(Operation.SCAN, this::recent, (call, view) -> view.someIds(call));
+    return job(Operation.SCAN, this::recent, (call, view) -> view.someIdsAnywhere(call));
   }
 
   @Override

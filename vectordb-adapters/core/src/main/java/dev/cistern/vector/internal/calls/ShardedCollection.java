@@ -125,10 +125,10 @@ final class ShardedCollection implements CollectionJobs {
       } catch (PartialWriteException e) {
         written.addAll(e.writtenIds());
         failures.putAll(e.failures());
-        cause = e;
+        cause = Fanout.graver(cause, e);
       } catch (VectorStoreException e) {
         parts.get(i).forEach(record -> failures.put(record.id(), String.valueOf(e.getMessage())));
-        cause = e;
+        cause = Fanout.graver(cause, e);
       }
     }
     if (cause != null) {
@@ -275,6 +275,7 @@ final class ShardedCollection implements CollectionJobs {
         Fanout.inTwoSteps(
             first.start(),
             second,
+            operation.isWrite(),
             timeout(),
             failure -> Failures.translate(backend, operation, info().name(), failure));
   }

@@ -134,7 +134,11 @@ public final class ShardedStore implements VectorStore {
 
   @Override
   public Health checkHealth() {
-    List<Health> all = shards.stream().map(VectorStore::checkHealth).toList();
+    List<Health> all =
+        Failures.await(
+            onAll(
+                shard -> CompletableFuture.supplyAsync(shard::checkHealth, Fanout.THREADS),
+                healths -> healths));
     return new Health(
         all.stream().allMatch(Health::isUp),
         all.stream().flatMap(shard -> shard.nodes().stream()).toList());

@@ -1,7 +1,5 @@
 package dev.cistern.vector.internal.calls;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.cistern.vector.Operation;
 import dev.cistern.vector.PartialWriteException;
 import dev.cistern.vector.VectorRecord;
@@ -21,6 +19,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -81,7 +80,9 @@ final class Upsert {
     if (!view.readsBeforeWriting()) {
       return write(call, Map.of());
     }
-    List<String> ids = List.copyOf(byStoredId.keySet());
+    Map<String, String> storedIds = new LinkedHashMap<>();
+    byStoredId.forEach((id, record) -> storedIds.put(record.id(), id));
+    List<String> ids = view.places(storedIds);
     Set<?> keys =
         scope.namespace() == null
             ? byStoredId.keySet()
@@ -94,7 +95,11 @@ final class Upsert {
 
   private boolean write(Call call, Map<String, Row> old) {
     records = new ArrayList<>(byStoredId.size());
-    byStoredId.forEach((id, record) -> records.add(view.mapping().store(record, id, old.get(id))));
+    byStoredId.forEach(
+        (id, record) -> {
+          Row replaced = old.isEmpty() ? null : view.find(old, record.id(), id).orElse(null);
+          records.add(view.mapping().store(record, id, replaced));
+        });
     records.forEach(this::checkSize);
     if (collection.prepare(call, scope, records)) {
       return false;
@@ -212,11 +217,13 @@ final class Upsert {
   private PartialWriteException partial(String otherwise, @Nullable Throwable cause) {
     List<String> writtenIds = new ArrayList<>();
     Map<String, String> failures = new LinkedHashMap<>();
+    Iterator<VectorRecord> given = byStoredId.values().iterator(); // in the same order
     for (StoredRecord record : records) {
+      String userId = given.next().id();
       if (written.contains(record.id())) {
-        writtenIds.add(userId(record));
+        writtenIds.add(userId);
       } else {
-        failures.put(userId(record), refused.getOrDefault(record.id(), otherwise));
+        failures.put(userId, refused.getOrDefault(record.id(), otherwise));
       }
     }
     return Failures.partialWrite(backend, collection.info().name(), writtenIds, failures, cause);
@@ -224,9 +231,5 @@ final class Upsert {
 
   private static Batch slice(Batch batch, int from, int to) {
     return new Batch(batch.records().subList(from, to), batch.encoded().subList(from, to));
-  }
-
-  private String userId(StoredRecord record) {
-    return requireNonNull(byStoredId.get(record.id())).id();
   }
 }

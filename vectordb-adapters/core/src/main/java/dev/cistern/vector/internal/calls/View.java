@@ -16,9 +16,12 @@ import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -34,9 +37,27 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
   private static final int IDS_PER_PAGE = 10_000;
 
   List<VectorRecord> fetch(Session session, List<String> ids) {
-    List<String> stored = storedIds(ids);
-    Map<String, Row> rows = rows(session, stored, Parts.WHOLE);
-    return records(stored.stream().map(rows::get).filter(Objects::nonNull).filter(mapping::owns));
+    Map<String, String> stored = storedIds(ids);
+    Map<String, Row> rows = rows(session, places(stored), Parts.WHOLE);
+    Map<String, Row> found = new LinkedHashMap<>();
+    stored.forEach(
+        (id, storedId) -> find(rows, id, storedId).ifPresent(row -> found.put(row.id(), row)));
+    return records(found.values().stream().filter(mapping::owns));
+  }
+
+  /** Returns every stored id under which records may lie, given the stored id of each user's id. */
+  List<String> places(Map<String, String> storedIds) {
+    Set<String> places = new LinkedHashSet<>(storedIds.values());
+    storedIds.forEach((id, storedId) -> mapping.otherPlace(id, storedId).ifPresent(places::add));
+    return List.copyOf(places);
+  }
+
+  /** Returns the row that a user's id means, among those read from its {@link #places}. */
+  Optional<Row> find(Map<String, Row> rows, String id, String storedId) {
+    return mapping
+        .otherPlace(id, storedId)
+        .map(rows::get)
+        .or(() -> Optional.ofNullable(rows.get(storedId)));
   }
 
   /** Returns the rows that exist among any number of stored ids. */
@@ -54,7 +75,7 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
   }
 
   void delete(Session session, List<String> ids) {
-    inRequests(session, storedIds(ids), some -> collection.delete(session, scope, some));
+    inRequests(session, places(storedIds(ids)), some -> collection.delete(session, scope, some));
   }
 
   /** Gives stored ids to a delete, as many at a time as fit. */
@@ -90,6 +111,23 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
   List<String> someIds(Session session) {
     W all = pushdown(session, Purpose.READ).select(Filter.ALL, true).possible();
     return sample(session, all).stream().map(Mapping::id).toList();
+  }
+
+  /** Returns ids of this namespace or, if it is empty, of any other that the key may read. */
+  List<String> someIdsAnywhere(Session session) {
+    List<String> own = someIds(session);
+    if (!own.isEmpty()) {
+      return own;
+    }
+    try {
+      Sampler<W> sampler = new Sampler<>(session, collection);
+      return sampler.anywhere(Parts.FIELDS).stream().map(Mapping::id).toList();
+    } catch (BackendException e) {
+      if (e.kind() != BackendException.Kind.AUTHENTICATION) {
+        throw e;
+      }
+      return own;
+    }
   }
 
   /** Returns some rows that meet a clause, as many as a reply can hold. */
@@ -132,7 +170,9 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
     };
   }
 
-  private List<String> storedIds(List<String> ids) {
-    return ids.stream().map(Values::id).map(mapping::storedId).distinct().toList();
+  private Map<String, String> storedIds(List<String> ids) {
+    Map<String, String> stored = new LinkedHashMap<>();
+    ids.forEach(id -> stored.computeIfAbsent(Values.id(id), mapping::storedId));
+    return stored;
   }
 }

@@ -87,7 +87,7 @@ public final class Failures {
             + written.size()
             + " records were written and "
             + failures.size()
-            + " were not: "
+            + (cause == null ? " were not: " : " were not confirmed: ")
             + failures.keySet().stream()
                 .limit(IDS_IN_MESSAGE)
                 .map(Values::quote)

@@ -5,6 +5,7 @@ import dev.cistern.vector.internal.values.Matching;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.Row;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -50,8 +51,16 @@ record Convention(
   }
 
   boolean marks(Row row) {
-    return (common || !recordMarks.isEmpty())
-        && recordMarks.stream().allMatch(mark -> Matching.anyValue(row.fields(), mark, it -> true));
+    return (common || !recordMarks.isEmpty()) && marks(row.fields());
+  }
+
+  boolean marks(Map<String, Object> fields) {
+    for (String mark : recordMarks) {
+      if (!Matching.anyValue(fields, mark, it -> true)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   boolean marks(Set<String> schema) {

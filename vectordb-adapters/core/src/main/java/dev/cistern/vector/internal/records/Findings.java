@@ -2,9 +2,11 @@ package dev.cistern.vector.internal.records;
 
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.spi.Row;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** What is known of how a collection's records lie, beyond its description. */
 public final class Findings {
@@ -12,6 +14,7 @@ public final class Findings {
   private final boolean allowsReserved;
   private final boolean allowsNamespaces;
   private final OptionalInt dimension;
+  private final Predicate<Map<String, Object>> lookalikes;
   private final Set<String> confirmedNames = ConcurrentHashMap.newKeySet();
 
   private volatile boolean settled;
@@ -24,6 +27,7 @@ public final class Findings {
    * @param allowsReserved whether an id that the backend cannot keep may go into a reserved field
    * @param allowsNamespaces whether emulated namespaces would be hidden from all its clients
    * @param dimension that of a sampled vector
+   * @param lookalikes see {@link Recogniser#lookalikes}
    * @param settled false while there is no record to tell by
    */
   public Findings(
@@ -31,11 +35,13 @@ public final class Findings {
       boolean allowsReserved,
       boolean allowsNamespaces,
       OptionalInt dimension,
+      Predicate<Map<String, Object>> lookalikes,
       boolean settled) {
     this.layout = layout;
     this.allowsReserved = allowsReserved;
     this.allowsNamespaces = allowsNamespaces;
     this.dimension = dimension;
+    this.lookalikes = lookalikes;
     this.settled = settled;
   }
 
@@ -83,6 +89,11 @@ public final class Findings {
   /** Returns whether some record has its metadata outside the map where the layout puts it. */
   boolean sawRecordAtTop() {
     return sawRecordAtTop;
+  }
+
+  /** Returns whether a record needs a reserved field so as not to pass for a framework's. */
+  boolean passesForAFramework(Map<String, Object> metadata, Map<String, Object> fields) {
+    return lookalikes.test(metadata) && !Recogniser.hasReserved(fields.keySet());
   }
 
   boolean allowsReserved() {

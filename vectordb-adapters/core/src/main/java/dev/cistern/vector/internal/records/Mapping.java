@@ -119,6 +119,16 @@ public final class Mapping {
   }
 
   /**
+   * Returns the second place of an id that {@link #storedId} has spelt anew, such as an MD5 hash. A
+   * record that was written without the framework's layout lies there, and is the one meant.
+   */
+  public Optional<String> otherPlace(String id, String storedId) {
+    return layout.isShared() && !storedId.equals(id) && !StoredIds.looksMapped(storedId)
+        ? Optional.of(StoredIds.map("", id))
+        : Optional.empty();
+  }
+
+  /**
    * Returns a record as it is to be stored, or refuses it, naming it.
    *
    * @param id its stored id
@@ -192,6 +202,9 @@ public final class Mapping {
       fields.put(Reserved.NAMESPACE, emulated);
       fields.put(Reserved.SCOPED, true);
     }
+    if (findings.passesForAFramework(record.metadata(), fields)) {
+      fields.put(Reserved.ID, record.id());
+    }
     return fields;
   }
 
@@ -216,6 +229,7 @@ public final class Mapping {
     Map<String, Object> metadata = metadata(content, values);
     if (values.leftOut()
         || row.extras() != null
+        || findings.passesForAFramework(metadata, row.fields())
         || (layout.within() != null && !content.atTop())
         || (traits.numbers() == Traits.Numbers.BLURRED && values.hasUntaggedDecimal())) {
       ifPartial.run();

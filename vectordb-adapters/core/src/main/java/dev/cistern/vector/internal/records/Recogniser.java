@@ -7,9 +7,11 @@ import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Traits;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,29 @@ public final class Recogniser {
     Optional<Layout> named =
         names.framework().flatMap(it -> new Recogniser(backend, Set.of(), List.of()).named(it));
     return withNamedParts(named.orElse(Layout.plain(traits.textField())), names, traits);
+  }
+
+  /**
+   * Returns a test for metadata by which a record in this layout would be taken for a framework's
+   * when the collection is next opened, such as a field {@code text} on Pinecone.
+   */
+  public static Predicate<Map<String, Object>> lookalikes(
+      String backend, FieldNames names, Traits traits, Layout layout) {
+    if (layout.isShared()
+        || names.framework().isPresent()
+        || traits.origin() == Traits.Origin.OWN) {
+      return metadata -> false;
+    }
+    List<Convention> byFields =
+        Conventions.on(backend).stream().filter(it -> !it.recordMarks().isEmpty()).toList();
+    return metadata -> {
+      for (Convention convention : byFields) {
+        if (convention.marks(metadata)) {
+          return true;
+        }
+      }
+      return false;
+    };
   }
 
   private static Layout withNamedParts(Layout layout, FieldNames names, Traits traits) {
@@ -130,7 +155,7 @@ public final class Recogniser {
     return layout.text() == null ? row.text() : row.fields().get(layout.text());
   }
 
-  private static boolean hasReserved(Set<String> names) {
+  static boolean hasReserved(Set<String> names) {
     return names.stream().anyMatch(Reserved::isReserved);
   }
 }
