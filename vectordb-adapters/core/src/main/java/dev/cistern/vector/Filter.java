@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cistern.vector.internal.values.Matching;
 import dev.cistern.vector.internal.values.Metadata;
+import dev.cistern.vector.internal.values.Operands;
 import dev.cistern.vector.internal.values.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -162,21 +163,16 @@ public sealed interface Filter {
   record In(String field, List<Object> values) implements Filter {
     /** Checks the field and the values, and drops repeats. */
     public In {
-      values = values.stream().map(value -> Metadata.operand(field, value)).distinct().toList();
+      values =
+          new Operands(
+              values.stream().map(value -> Metadata.operand(field, value)).distinct().toList());
     }
 
     @Override
     public boolean matches(Map<String, ?> metadata) {
-      return Matching.anyValue(metadata, field, found -> Matching.anyElement(found, this::lists));
-    }
-
-    private boolean lists(Object stored) {
-      for (Object value : values) {
-        if (Operator.EQ.holds(stored, value)) {
-          return true;
-        }
-      }
-      return false;
+      Operands operands = (Operands) values;
+      return Matching.anyValue(
+          metadata, field, found -> Matching.anyElement(found, operands::matches));
     }
   }
 

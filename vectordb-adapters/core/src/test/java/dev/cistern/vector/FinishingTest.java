@@ -3,15 +3,19 @@ package dev.cistern.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Traits;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** What the core does for a server that knows only part of a filter, or takes only so much. */
 class FinishingTest {
@@ -36,6 +40,37 @@ class FinishingTest {
   @AfterEach
   void close() {
     store.close();
+  }
+
+  @Test
+  void aScanKeepsLittleOfTheHeapHoweverLargeItsRecords() {
+    // One string, which the rows only seem to have a copy of each.
+    String text = "x".repeat((int) (Runtime.getRuntime().maxMemory() / 2_000));
+    for (int i = 0; i < 400; i++) {
+      server.rows.put("r" + i, new Row("r" + i, 0, new float[] {1, 1}, Map.of(), text));
+    }
+
+    assertThat(store.collection("docs").scan().map(VectorRecord::id))
+        .containsExactlyElementsOf(server.rows.keySet());
+    assertThat(server.requests).hasSizeGreaterThan(400 * 16 / 1_000);
+  }
+
+  @Test
+  @Timeout(value = 10, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aLongListOfValuesIsQuickAndComparesByValue() {
+    List<Object> listed = new ArrayList<>(List.of(-0.0, 0.5, 0x1p63, -0x1p63, "7", true, NOON));
+    LongStream.range(100, 300_000).forEach(listed::add);
+    Filter in = Filter.in("n", listed);
+
+    for (Object hit :
+        List.of(
+            0L, 0.0, 0.5, 0.5f, 0x1p63, Long.MIN_VALUE, 101, "7", true, NOON, List.of(1, 100))) {
+      assertThat(in.matches(Map.of("n", hit))).as("%s", hit).isTrue();
+    }
+    for (Object miss : List.of(7L, 100.5, Long.MAX_VALUE, "100", false, NOON.toString())) {
+      assertThat(in.matches(Map.of("n", miss))).as("%s", miss).isFalse();
+    }
+    assertThat(LongStream.range(100, 300_000)).allMatch(n -> in.matches(Map.of("n", (double) n)));
   }
 
   @Test

@@ -8,10 +8,8 @@ import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.internal.http.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class BulkLoad {
   private static final int CHUNK_RECORDS = 4000;
   private static final long CHUNK_BYTES = 12L << 20;
-  private static final int OBJECT_BYTES = 64;
 
   private final long start = System.nanoTime();
   private final Function<List<VectorRecord>, CompletableFuture<Void>> upsert;
@@ -80,19 +77,9 @@ final class BulkLoad {
     while (chunk.size() < CHUNK_RECORDS && bytes < CHUNK_BYTES && records.hasNext()) {
       VectorRecord record = requireNonNull(records.next(), "the iterator gave a null record");
       chunk.add(record);
-      bytes += (long) Float.BYTES * record.dimension() + heapBytes(record.text().orElse(""));
-      bytes += heapBytes(record.id()) + heapBytes(record.metadata());
+      bytes += (long) Float.BYTES * record.dimension() + Sizes.heapBytes(record.text().orElse(""));
+      bytes += Sizes.heapBytes(record.id()) + Sizes.heapBytes(record.metadata());
     }
     return chunk;
-  }
-
-  private static long heapBytes(Object value) {
-    if (value instanceof Map<?, ?> map) {
-      return heapBytes(map.values());
-    }
-    if (value instanceof Collection<?> values) {
-      return values.stream().mapToLong(BulkLoad::heapBytes).sum();
-    }
-    return OBJECT_BYTES + (value instanceof String text ? 2L * text.length() : 0);
   }
 }

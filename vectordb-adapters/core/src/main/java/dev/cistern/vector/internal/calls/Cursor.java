@@ -8,8 +8,14 @@ import dev.cistern.vector.spi.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A position among the rows that meet a clause. Its pages shrink to what a reply can hold. */
+/**
+ * A position among the rows that meet a clause. Its pages shrink to what a reply, and the heap, can
+ * hold.
+ */
 final class Cursor {
+  // A user keeps a page for as long as they like, so the limits on replies do not cover it.
+  private static final long MOST_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
   private final Parts parts;
 
   private int pageSize = Integer.MAX_VALUE;
@@ -33,6 +39,12 @@ final class Cursor {
         if (next != null && next.equals(page.next())) {
           throw BackendException.badResponse("the scan's cursor did not move");
         }
+        long bytes = heapBytes(page);
+        int rows = Math.min(pageSize, page.rows().size());
+        if (bytes > MOST_HEAP_BYTES && rows > 1) {
+          pageSize = (int) Math.max(1, rows * (MOST_HEAP_BYTES / 2) / bytes);
+          continue;
+        }
         next = page.next();
         ended = next == null;
         return page.rows();
@@ -40,5 +52,11 @@ final class Cursor {
         pageSize = Sizes.halved(pageSize, e);
       }
     }
+  }
+
+  private static long heapBytes(Page page) {
+    return page.rows().stream()
+        .mapToLong(row -> Sizes.heapBytes(row.fields()) + Sizes.heapBytes(row.text()))
+        .sum();
   }
 }

@@ -72,7 +72,10 @@ final class Fanout {
     Joined<R> result = new Joined<>(calls);
     var unused =
         CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new))
-            .handle((none, failure) -> result.completeAsync(outcome, Runnable::run));
+            .whenComplete(
+                (none, failure) -> {
+                  var unusedSelf = result.completeAsync(outcome, Runnable::run);
+                });
     var unusedToo =
         result.whenComplete((value, failure) -> calls.forEach(call -> call.cancel(false)));
     return result;
