@@ -124,6 +124,8 @@ public final class CisternEmbeddingStore implements EmbeddingStore<TextSegment> 
         collection
             .scan(condition)
             .filter(found -> found.text().isPresent() || !found.metadata().isEmpty())
+            // A boolean is shown as "true", so isNotEqualTo("true") is meant to keep it.
+            .filter(found -> condition.matches(Segments.shown(found.metadata())))
             .map(VectorRecord::id)
             .toList());
   }

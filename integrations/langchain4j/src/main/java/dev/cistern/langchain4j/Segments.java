@@ -46,22 +46,23 @@ final class Segments {
     if (text.isBlank()) {
       return null;
     }
+    return TextSegment.from(text, new Metadata(shown(match.metadata())));
+  }
+
+  /** Returns a record's metadata as its segment has it. */
+  static Map<String, Object> shown(Map<String, Object> stored) {
     // Other writers can store blank keys, booleans, instants, lists and maps, all of which Metadata
     // refuses.
     Map<String, Object> metadata = new HashMap<>();
-    match
-        .metadata()
-        .forEach(
-            (key, value) -> {
-              if (!key.isBlank()) {
-                boolean fits = value instanceof String || value instanceof Number;
-                metadata.put(
-                    key,
-                    fits
-                        ? value
-                        : value instanceof Instant ? value.toString() : JSON.toJson(value));
-              }
-            });
-    return TextSegment.from(text, new Metadata(metadata));
+    stored.forEach(
+        (key, value) -> {
+          if (!key.isBlank()) {
+            boolean fits = value instanceof String || value instanceof Number;
+            metadata.put(
+                key,
+                fits ? value : value instanceof Instant ? value.toString() : JSON.toJson(value));
+          }
+        });
+    return metadata;
   }
 }

@@ -72,6 +72,16 @@ final class CisternEmbeddingStoreTest {
   }
 
   @Test
+  void aRemovalKeepsWhatItsFilterExcludesAsSegmentsShowIt() {
+    collection.upsert(new VectorRecord("kept", EAST.vector(), Map.of("keep", true), "text"));
+    collection.upsert(new VectorRecord("gone", EAST.vector(), Map.of("keep", false), "text"));
+
+    store.removeAll(metadataKey("keep").isNotEqualTo("true"));
+
+    assertThat(collection.scan()).map(VectorRecord::id).containsExactly("kept");
+  }
+
+  @Test
   void readsRecordsThatASegmentCannotHoldAsTheyAre() {
     Map<String, Object> metadata = Map.of("draft", true, "tags", List.of("a<b", "c"), " ", 1);
     collection.upsert(new VectorRecord("typed", EAST.vector(), metadata, "text"));
