@@ -43,6 +43,15 @@ class FinishingTest {
   }
 
   @Test
+  void aScanTranslatesItsFilterOnce() {
+    server.traits.maxIds(2);
+    IntStream.range(0, 9).forEach(i -> server.put("r" + i, "{'n':1}"));
+
+    assertThat(store.collection("docs").scan(Filter.eq("n", 1))).hasSize(9);
+    assertThat(server.translations).hasValue(1);
+  }
+
+  @Test
   void aScanKeepsLittleOfTheHeapHoweverLargeItsRecords() {
     // One string, which the rows only seem to have a copy of each.
     String text = "x".repeat((int) (Runtime.getRuntime().maxMemory() / 2_000));

@@ -42,6 +42,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -60,6 +61,7 @@ final class MemoryCollection
 
   final NavigableMap<String, Row> rows = new ConcurrentSkipListMap<>();
   final List<String> requests = new CopyOnWriteArrayList<>();
+  final AtomicInteger translations = new AtomicInteger();
   final Traits.Builder traits = Traits.builder().textField(Reserved.TEXT);
 
   /** Decides how much of each comparison the server knows. Without it, the server knows all. */
@@ -142,6 +144,7 @@ final class MemoryCollection
 
   @Override
   public FilterTranslator<Predicate<Row>> filters(Session session, Scope scope, Purpose purpose) {
+    translations.incrementAndGet();
     return this;
   }
 

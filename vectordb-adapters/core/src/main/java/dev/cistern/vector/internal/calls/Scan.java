@@ -13,10 +13,24 @@ import org.jspecify.annotations.Nullable;
 
 /** A user's scan between two of its pages, each of which is a call of its own. */
 final class Scan {
+  /** The filter as one view sends it. That is kept, as translating may take requests of its own. */
+  private record Translated<W>(View<W> view, W where, boolean isNothing) {
+    static <W> Translated<W> of(Session session, View<W> view, Filter filter) {
+      Pushdown<W> pushdown = view.pushdown(session, Purpose.READ);
+      W where = pushdown.select(filter, true).possible();
+      return new Translated<>(view, where, pushdown.isNothing(where));
+    }
+
+    List<Row> nextPage(Session session, Cursor cursor) {
+      return cursor.nextPage(session, view, where);
+    }
+  }
+
   private final Filter filter;
   private final Cursor cursor = new Cursor(Parts.WHOLE);
 
   private @Nullable Object identity;
+  private @Nullable Translated<?> translated;
   private boolean selectsNothing;
 
   /** Takes a filter in normal form. */
@@ -33,18 +47,19 @@ final class Scan {
     return selectsNothing || cursor.hasEnded();
   }
 
-  <W> List<VectorRecord> nextPage(Session session, View<W> view) {
+  List<VectorRecord> nextPage(Session session, View<?> view) {
     if (identity != null && !identity.equals(view.collection().identity())) {
       throw new BackendException(
           BackendException.Kind.NOT_FOUND, "another collection has taken its name during the scan");
     }
-    Pushdown<W> pushdown = view.pushdown(session, Purpose.READ);
-    W where = pushdown.select(filter, true).possible();
-    if (pushdown.isNothing(where)) {
+    if (translated == null || !translated.view().equals(view)) {
+      translated = Translated.of(session, view, filter);
+    }
+    if (translated.isNothing()) {
       selectsNothing = true;
       return List.of();
     }
-    List<Row> rows = cursor.nextPage(session, view, where);
+    List<Row> rows = translated.nextPage(session, cursor);
     identity = view.collection().identity();
     // Even under an exact clause, a record may have changed since it was listed.
     return view.records(rows.stream().filter(view.mapping()::owns)).stream()
