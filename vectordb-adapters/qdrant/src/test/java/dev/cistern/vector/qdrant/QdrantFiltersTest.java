@@ -87,6 +87,19 @@ class QdrantFiltersTest extends RecordedQdrant {
   }
 
   @Test
+  void aFloatIndexOnTheElementsSparesAnIntegerIndexTheReadingOfPayloads() {
+    docs().upsert(MIXED);
+    index("n", "'integer'");
+    index("n[]", "'float'");
+    VectorCollection docs = store.collection("docs");
+
+    FILTERS.forEach(filter -> assertCalls(docs, MIXED, filter));
+    assertThat(filteredScrolls())
+        .anyMatch(body -> body.findValuesAsString("key").contains("n[]"))
+        .allMatch(body -> body.findValues("values_count").isEmpty());
+  }
+
+  @Test
   void floatIndex() {
     assertNoAnswerChangesWith("'float'");
   }

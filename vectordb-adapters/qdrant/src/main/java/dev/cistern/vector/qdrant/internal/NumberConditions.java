@@ -85,14 +85,20 @@ final class NumberConditions {
     if (key.contains("[]")) { // the values of several maps are indexed together
       return present;
     }
-    // This names a list's elements too, but the index does not answer for it.
+    return present.and(Condition.inRange(key, Range.LONGS).negate()).or(listWithNumberIn(range));
+  }
+
+  /** The server reads every payload for this, unless the elements have a float index. */
+  private Condition listWithNumberIn(Range range) {
+    // This names a list's elements too, but the key's own index does not answer for it.
     String elements = key + "[]";
-    return present
-        .and(Condition.inRange(key, Range.LONGS).negate())
-        .or(
-            schema.accepts(elements) && !schema.indexes().containsKey(elements)
-                ? Condition.inRange(elements, range)
-                : Condition.holdsSeveral(key));
+    PayloadIndex ofElements = schema.indexes().get(elements);
+    if (ofElements == null && schema.accepts(elements)) {
+      return Condition.inRange(elements, range);
+    }
+    return ofElements != null && ofElements.holdsDoubles()
+        ? Condition.inRange(elements, range.widenedBy(1)) // its last digits may differ
+        : Condition.holdsSeveral(key);
   }
 
   /** Returns a range that holds the server's copy of every number that matches. */
