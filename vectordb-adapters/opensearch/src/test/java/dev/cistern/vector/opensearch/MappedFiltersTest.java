@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,6 +128,20 @@ class MappedFiltersTest extends IndexTest {
     docs.deleteWhere(Filter.eq("f", "red"));
 
     assertFinds(docs, Filter.ALL, "1", "2");
+  }
+
+  @Test
+  void countsAndDeletesOfSeveralPagesTestEveryCandidate() {
+    create("'number_of_shards':2,'max_result_window':300,", "", "");
+    VectorCollection docs =
+        write(
+            IntStream.range(0, 900)
+                .mapToObj(i -> i % 10 == 0 ? "'f':[['red']]" : "'f':'red'")
+                .toArray(String[]::new));
+
+    assertThat(docs.count(Filter.eq("f", "red"))).isEqualTo(810);
+    docs.deleteWhere(Filter.eq("f", "red"));
+    assertThat(docs.scan().map(VectorRecord::id)).hasSize(90).allMatch(id -> id.endsWith("0"));
   }
 
   @Test
