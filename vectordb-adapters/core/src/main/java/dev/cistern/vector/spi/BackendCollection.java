@@ -132,6 +132,12 @@ public interface BackendCollection<W> {
   /** Returns the translator for one call. */
   FilterTranslator<W> filters(Session session, Scope scope, Purpose purpose);
 
+  /**
+   * Starts a delete by a filter. A server whose scans and deletes lag behind its writes must catch
+   * up here, as the core may read records to decide what to delete.
+   */
+  default void beforeDeleteWhere(Session session, Scope scope) {}
+
   /** Deletes every row that meets a clause. After {@code TOO_LARGE} the core deletes by ids. */
   void deleteWhere(Session session, Scope scope, W where);
 

@@ -1,6 +1,7 @@
 package dev.cistern.vector.opensearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.cistern.vector.Filter;
@@ -128,6 +129,21 @@ class MappedFiltersTest extends IndexTest {
     docs.deleteWhere(Filter.eq("f", "red"));
 
     assertFinds(docs, Filter.ALL, "1", "2");
+  }
+
+  @Test
+  void aDeleteSeesWhatHasNotBeenRefreshed() {
+    create("'refresh_interval':-1,", "", "");
+    VectorCollection docs = store.collection(name);
+    other.send("PUT", name + "/_doc/a", "{'v':[1,1],'tenant':'acme'}");
+
+    assertThatThrownBy(() -> docs.deleteWhere(Filter.ne("tennant", "acme")))
+        .hasMessageContaining("no record has the field");
+
+    other.send("PUT", name + "/_doc/b", "{'v':[1,1],'tenant':'globex'}");
+    docs.deleteWhere(Filter.eq("tenant", "globex"));
+
+    assertThat(docs.fetch(List.of("a", "b"))).extracting(VectorRecord::id).containsExactly("a");
   }
 
   @Test

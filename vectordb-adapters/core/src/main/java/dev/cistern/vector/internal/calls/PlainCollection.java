@@ -159,7 +159,7 @@ final class PlainCollection implements CollectionJobs {
         Operation.DELETE_WHERE,
         call -> toDelete(call, filter),
         (call, view) -> {
-          Filter normal = view.mapping().filter(filter);
+          Filter normal = view.readyToDelete(call, filter);
           Survey.of(call, view, normal).refuseMistake();
           view.select(call, normal, Purpose.DELETE).delete();
         });
@@ -170,7 +170,7 @@ final class PlainCollection implements CollectionJobs {
     return job(
         Operation.COUNT,
         call -> toDelete(call, filter),
-        (call, view) -> Survey.of(call, view, view.mapping().filter(filter)));
+        (call, view) -> Survey.of(call, view, view.readyToDelete(call, filter)));
   }
 
   @Override
@@ -178,7 +178,8 @@ final class PlainCollection implements CollectionJobs {
     return command(
         filter.equals(Filter.ALL) ? Operation.DELETE_ALL : Operation.DELETE_WHERE,
         this::current,
-        (call, view) -> view.select(call, view.mapping().filter(filter), Purpose.DELETE).delete());
+        (call, view) ->
+            view.select(call, view.readyToDelete(call, filter), Purpose.DELETE).delete());
   }
 
   @Override

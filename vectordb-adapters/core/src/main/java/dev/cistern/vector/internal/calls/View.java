@@ -94,6 +94,18 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
         });
   }
 
+  /**
+   * Returns a delete's filter in normal form, once reads see every earlier write. Otherwise the
+   * delete would spare the newest records, and its survey could take the collection for empty.
+   */
+  Filter readyToDelete(Session session, Filter filter) {
+    Filter normal = mapping.filter(filter);
+    if (!normal.equals(Filter.NONE)) {
+      collection.beforeDeleteWhere(session, scope);
+    }
+    return normal;
+  }
+
   Pushdown<W> pushdown(Session session, Purpose purpose) {
     return new Pushdown<>(mapping, collection.filters(session, scope, purpose), purpose);
   }

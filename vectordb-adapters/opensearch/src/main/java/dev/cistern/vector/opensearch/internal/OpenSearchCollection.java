@@ -181,6 +181,7 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
   public void delete(Session session, Scope scope, List<String> ids) {
     if (schema.isFiltered()
         || schema.mayBeRouted()) { // a delete by id would ignore the filter, and look on one shard
+      flush(session, scope);
       deleteWhere(session, scope, Clause.ids(ids));
       return;
     }
@@ -207,20 +208,21 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
   }
 
   @Override
+  public void beforeDeleteWhere(Session session, Scope scope) {
+    flush(session, scope); // a search leaves out the writes since the last refresh
+  }
+
+  @Override
   public void deleteWhere(Session session, Scope scope, Clause where) {
-    long conflicts;
-    do {
-      // It deletes what a search finds, which leaves out writes since the last refresh.
-      flush(session, scope);
-      conflicts =
-          session.send(
-              Request.post(info.name(), "_delete_by_query")
-                  .query("conflicts", "proceed")
-                  .query("refresh", Boolean.toString(scope.immediate()))
-                  .query("scroll_size", Integer.toString(Math.min(1000, schema.window())))
-                  .body(out -> out.value(Map.of("query", where.json()))),
-              Replies::deleteConflicts);
-    } while (conflicts > 0);
+    Request request =
+        Request.post(info.name(), "_delete_by_query")
+            .query("conflicts", "proceed")
+            .query("refresh", Boolean.toString(scope.immediate()))
+            .query("scroll_size", Integer.toString(Math.min(1000, schema.window())))
+            .body(out -> out.value(Map.of("query", where.json())));
+    while (session.send(request, Replies::deleteConflicts) > 0) {
+      flush(session, scope); // to see what was rewritten meanwhile
+    }
   }
 
   @Override
