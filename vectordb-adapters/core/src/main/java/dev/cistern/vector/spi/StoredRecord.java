@@ -24,6 +24,9 @@ public record StoredRecord(
     Map<String, Object> fields,
     @Nullable String text,
     @Nullable Row old) {
+  // Up to here the worst case is assumed, which spares a pass over each text of a load.
+  private static final int LONGEST_UNREAD = 1024;
+
   /** Returns the id that the user gave, quoted for a message. */
   public String label() {
     return Values.quote(fields.get(Reserved.ID) instanceof String original ? original : id);
@@ -40,7 +43,9 @@ public record StoredRecord(
 
   private static long jsonBytes(Object value) {
     long bytes = 3;
-    if (value instanceof String string) {
+    if (value instanceof String string && string.length() <= LONGEST_UNREAD) {
+      bytes += 6L * string.length();
+    } else if (value instanceof String string) {
       for (int i = 0; i < string.length(); i++) {
         char c = string.charAt(i);
         bytes +=

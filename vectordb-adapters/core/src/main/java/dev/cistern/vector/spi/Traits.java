@@ -2,7 +2,6 @@ package dev.cistern.vector.spi;
 
 import dev.cistern.vector.internal.values.StoredIds;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How a collection stores ids, namespaces, text and numbers, and how much fits in a request. */
@@ -39,9 +38,6 @@ public final class Traits {
     OTHER_WITHOUT_NAMESPACES
   }
 
-  private static final Pattern UUID_FORM =
-      Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
-
   // A private copy that nothing changes.
   private final Builder settings;
 
@@ -56,7 +52,13 @@ public final class Traits {
 
   /** Returns whether an id is a UUID in the one spelling that backends return: lower case. */
   public static boolean isCanonicalUuid(String id) {
-    return id.length() == 36 && UUID_FORM.matcher(id).matches();
+    boolean fits = id.length() == 36;
+    for (int i = 0; fits && i < 36; i++) { // a pattern would be a tenth of the cost of a record
+      char c = id.charAt(i);
+      boolean dash = i == 8 || i == 13 || i == 18 || i == 23;
+      fits = dash ? c == '-' : (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
+    }
+    return fits;
   }
 
   /**

@@ -45,7 +45,7 @@ final class PlainCollection implements CollectionJobs {
   private final @Nullable String namespace;
   private final boolean immediate;
 
-  private volatile View<?> latest;
+  private volatile Viewed latest;
 
   PlainCollection(
       Client client,
@@ -58,7 +58,7 @@ final class PlainCollection implements CollectionJobs {
     this.sharing = sharing;
     this.namespace = namespace;
     this.immediate = immediate;
-    this.latest = newView(open.latest());
+    this.latest = viewed(open.latest());
   }
 
   @Override
@@ -325,8 +325,13 @@ final class PlainCollection implements CollectionJobs {
   private View<?> knowing(Call call, View<?> first, List<Filter> filters) {
     View<?> view = first;
     for (Filter filter : filters) {
+      if (!filter.equals(Filter.ALL) && !first.knowsFieldsOf(filter)) {
+        view = view(open.reread(call));
+        break;
+      }
+    }
+    for (Filter filter : filters) {
       if (!filter.equals(Filter.ALL)) {
-        view = view.equals(first) && !view.knowsFieldsOf(filter) ? view(open.reread(call)) : view;
         Survey.refuseMisleadingNames(call, view, filter);
       }
     }
@@ -342,21 +347,24 @@ final class PlainCollection implements CollectionJobs {
     return normal;
   }
 
+  @SuppressWarnings("ReferenceEquality") // comparing two descriptions would cost more than a view
   private View<?> view(Snapshot snapshot) {
-    View<?> view = latest;
-    if (!view.collection().equals(snapshot.collection())
-        || !view.mapping().findings().equals(snapshot.findings())) {
-      view = newView(snapshot);
-      latest = view;
+    Viewed known = latest;
+    if (known.snapshot() != snapshot) {
+      known = viewed(snapshot);
+      latest = known;
     }
-    return view;
+    return known.view();
   }
 
-  private View<?> newView(Snapshot snapshot) {
+  private Viewed viewed(Snapshot snapshot) {
     Capabilities capabilities = backend().capabilities();
     Mapping mapping =
         new Mapping(
             snapshot.collection(), snapshot.traits(), snapshot.findings(), capabilities, namespace);
-    return new View<>(snapshot.collection(), mapping, mapping.scope(immediate), sharing);
+    return new Viewed(
+        snapshot, new View<>(snapshot.collection(), mapping, mapping.scope(immediate), sharing));
   }
+
+  private record Viewed(Snapshot snapshot, View<?> view) {}
 }

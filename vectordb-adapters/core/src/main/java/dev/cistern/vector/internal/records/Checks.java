@@ -27,7 +27,7 @@ record Checks(Capabilities capabilities, Traits traits, Layout layout) {
     Map<String, Object> changed = record.metadata();
     if (old != null) {
       changed = new LinkedHashMap<>(changed);
-      changed.entrySet().removeAll(old.metadata().entrySet());
+      old.metadata().forEach(changed::remove);
     }
     for (Map.Entry<String, Object> field : changed.entrySet()) {
       name(field.getKey());
