@@ -29,6 +29,8 @@ record ChromaFilters(Predicate<String> bounded, Function<String, Map<String, ?>>
     implements FilterTranslator<Map<String, ?>> {
   // Beyond this, a test for each number as an element would crowd the rest out of a clause.
   private static final int MAX_NUMBERS_AS_ELEMENTS = 1000;
+  // Beyond this, it is cheaper to find the lists by their bounds and test them.
+  private static final int FEW_NUMBERS = 32;
 
   @Override
   public Map<String, ?> everything() {
@@ -69,9 +71,8 @@ record ChromaFilters(Predicate<String> bounded, Function<String, Map<String, ?>>
   public Selection<Map<String, ?>> equality(Comparison comparison) {
     String field = ChromaRecords.checkName(comparison.field().path());
     boolean negated = comparison.negated();
-    boolean many =
-        comparison.value() instanceof Number
-            && comparison.values().size() > MAX_NUMBERS_AS_ELEMENTS;
+    int most = bounded.test(field) && !negated ? FEW_NUMBERS : MAX_NUMBERS_AS_ELEMENTS;
+    boolean many = comparison.value() instanceof Number && comparison.values().size() > most;
     List<Object> listed = new ArrayList<>();
     List<Map<String, ?>> tests = new ArrayList<>();
     List<Map<String, ?>> doubtful = new ArrayList<>(many ? List.of(listIn(field)) : List.of());
