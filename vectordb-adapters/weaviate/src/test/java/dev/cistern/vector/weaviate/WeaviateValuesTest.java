@@ -119,20 +119,23 @@ class WeaviateValuesTest extends WeaviateFixture {
   void aDeleteSparesWhatAnotherClientPutWhereTheIndexMisplacesIt() {
     VectorCollection docs = own();
     Instant today = Instant.parse("2024-01-01T00:00:00Z");
-    docs.upsert(new VectorRecord(uuid(0), V, Map.of("expires", Instant.EPOCH, "hold", "x")));
+    docs.upsert(
+        new VectorRecord(
+            uuid(0), V, Map.of("expires", Instant.EPOCH, "hold", "x", "owner", "acme")));
     docs.upsert(new VectorRecord(uuid(1), V, Map.of("expires", today, "hold", "x")));
     raw(
         "POST",
         "/v1/objects",
         """
         {'class':'Docs','tenant':'cistern_default','id':'%s','vector':[1,1],
-         'properties':{'expires':'9999-12-31T00:00:00Z','hold':''}}
+         'properties':{'expires':'9999-12-31T00:00:00Z','hold':'','owner':'acme '}}
         """
             .formatted(uuid(2)));
 
     docs.deleteWhere(Filter.lt("expires", today));
     assertFinds(docs, Filter.ALL, 1, 2);
     docs.deleteWhere(Filter.ne("hold", ""));
+    docs.deleteWhere(Filter.eq("owner", "acme"));
     assertFinds(docs, Filter.ALL, 2);
   }
 

@@ -58,14 +58,20 @@ record WeaviateFilters(PropertySet properties, boolean copies, boolean toDelete)
     // A test of words must stay out of negations, where loosening it would lose records.
     Selection<Where> selection =
         comparison.negated() && !plain.isExact() ? unknown() : negatedIf(comparison, plain);
-    return toDelete && comparison.values().stream().anyMatch(WeaviateFilters::needsCarefulWriters)
-        ? atMost(selection.possible())
-        : selection;
+    return toDelete && mayTakeTooMuch(comparison) ? atMost(selection.possible()) : selection;
   }
 
-  /** Another client does not fence strings, and may write a date that the index misplaces. */
-  private static boolean needsCarefulWriters(Object value) {
-    return value instanceof Instant || (value instanceof String text && Property.needsFence(text));
+  /**
+   * Another client does not fence strings, so the index takes its "acme " for "acme". It may also
+   * write a date that the index misplaces.
+   */
+  private static boolean mayTakeTooMuch(Comparison comparison) {
+    return comparison.values().stream()
+        .anyMatch(
+            value ->
+                value instanceof Instant
+                    || (value instanceof String text
+                        && (!comparison.negated() || Property.needsFence(text))));
   }
 
   @Override
