@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.cistern.vector.Capability;
 import dev.cistern.vector.InvalidInputException;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.Metric;
@@ -148,7 +150,8 @@ final class CisternEmbeddingStoreTest {
   }
 
   @Test
-  void instantsAndMapsOfAnotherWriterReadAsText() {
+  void instantsAndMapsOfAnotherWriterReadAsText(Database database) {
+    assumeTrue(database.supports(Capability.NESTED_METADATA), "the backend keeps no maps");
     Map<String, Object> metadata = Map.of("at", Instant.EPOCH, "log", Map.of("at", Instant.EPOCH));
     collection.upsert(new VectorRecord("typed", EAST.vector(), metadata, "text"));
 
