@@ -56,6 +56,9 @@ final class WeaviateReplies {
 
   private static Buffer found(Asked asked) {
     Map<Integer, Object> request = Message.parse(ByteString.encodeString(asked.text(), ISO_8859_1));
+    if (request.containsKey(34)) { // only a delete sorts, and its filter matches nothing
+      return new Buffer();
+    }
     int limit = (int) (long) requireNonNull(request.get(30));
     List<Stored> rows =
         request.containsKey(43)
