@@ -19,35 +19,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.UUID;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Records that another client wrote by Chroma's own requests. */
 @OnRealChroma
-class ChromaServerOtherClientsTest {
+class ChromaServerOtherClientsTest extends RawChromaFixture {
   private static final float[] VECTOR = {1, 0};
-
-  private final String name = "others-" + UUID.randomUUID();
-  private final VectorStore store = Chroma.builder(System.getProperty("cistern.it.url")).build();
-  private final RawChroma raw = new RawChroma(store);
-
-  @BeforeEach
-  void clear() {
-    RawChroma.clearLeftoverLists();
-  }
-
-  @AfterEach
-  void drop() {
-    try (store) {
-      store.dropCollection(name);
-    }
-  }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})

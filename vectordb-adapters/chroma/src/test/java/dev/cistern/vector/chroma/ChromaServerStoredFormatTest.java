@@ -9,20 +9,16 @@ import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorRecord;
-import dev.cistern.vector.VectorStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Opens what commit 2d79ac3 stored. Each file is a real server's reply to a get of everything. */
 @OnRealChroma
-class ChromaServerStoredFormatTest {
+class ChromaServerStoredFormatTest extends RawChromaFixture {
   private static final List<VectorRecord> DEFAULT =
       List.of(
           new VectorRecord(
@@ -43,22 +39,6 @@ class ChromaServerStoredFormatTest {
           new VectorRecord("lost its text", new float[] {7, 8}));
   private static final List<VectorRecord> BLUE =
       List.of(new VectorRecord("decimals", new float[] {9, 1}, Map.of("pi", 0.1 + 0.2), "blue"));
-
-  private final String name = "stored-" + UUID.randomUUID();
-  private final VectorStore store = Chroma.builder(System.getProperty("cistern.it.url")).build();
-  private final RawChroma raw = new RawChroma(store);
-
-  @BeforeEach
-  void clear() {
-    RawChroma.clearLeftoverLists();
-  }
-
-  @AfterEach
-  void drop() {
-    try (store) {
-      store.dropCollection(name);
-    }
-  }
 
   @Test
   void itsOwnCollectionOpensWhole() throws IOException {

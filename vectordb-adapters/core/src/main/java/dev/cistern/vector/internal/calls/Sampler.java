@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Reads a few stored rows of a collection whose layout is not known yet.
+ * Reads a few stored rows of a collection, whose layout need not be known yet.
  *
  * @param <W> the backend's form of a filter
  */
@@ -65,6 +65,17 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
     return read(DEFAULT, it -> it.accepts(field) ? it.presence(field) : it.nothing(), Parts.FIELDS);
   }
 
+  /** Returns some rows that meet a clause, as many as a reply can hold. */
+  List<Row> matching(Scope scope, W where, Parts parts) {
+    for (int size = SIZE; ; ) {
+      try {
+        return collection.sample(session, scope, where, size, parts);
+      } catch (BackendException e) {
+        size = Sizes.halved(size, e);
+      }
+    }
+  }
+
   private List<Row> inFirstWithRows(List<String> namespaces, Parts parts) {
     return namespaces.stream()
         .limit(MOST_NAMESPACES)
@@ -82,22 +93,22 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
   private List<Row> read(Scope scope, Function<FilterTranslator<W>, W> clause, Parts parts) {
     FilterTranslator<W> translator = collection.filters(session, scope, Purpose.READ);
     W where = clause.apply(translator);
-    for (int size = SIZE; !where.equals(translator.nothing()); ) {
-      try {
-        return collection.sample(session, scope, where, size, parts);
-      } catch (BackendException e) {
-        if (e.status() == 403) {
-          throw e.retold(
-              "its records must be read to tell their layout, unless it is opened with"
-                  + " FieldNames.of(Framework.NONE): "
-                  + e.getMessage(),
-              e.status(),
-              e.getCause());
-        }
-        size = Sizes.halved(size, e);
-      }
+    if (where.equals(translator.nothing())) {
+      return List.of();
     }
-    return List.of();
+    try {
+      return matching(scope, where, parts);
+    } catch (BackendException e) {
+      if (e.status() != 403) {
+        throw e;
+      }
+      throw e.retold(
+          "its records must be read to tell their layout, unless it is opened with"
+              + " FieldNames.of(Framework.NONE): "
+              + e.getMessage(),
+          e.status(),
+          e.getCause());
+    }
   }
 
   private static boolean isInEmulatedNamespace(Row row) {

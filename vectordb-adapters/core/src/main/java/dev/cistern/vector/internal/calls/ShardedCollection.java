@@ -82,12 +82,16 @@ final class ShardedCollection implements CollectionJobs {
 
   @Override
   public void check(List<VectorRecord> records) {
+    checkParts(split(records, VectorRecord::id));
+  }
+
+  private void checkParts(List<List<VectorRecord>> parts) {
     // The collection may have been made again for such vectors, which each shard then finds out.
-    int[] lengths = records.stream().mapToInt(VectorRecord::dimension).distinct().toArray();
+    int[] lengths =
+        parts.stream().flatMap(List::stream).mapToInt(VectorRecord::dimension).distinct().toArray();
     if (lengths.length == 1 && lengths[0] != info().dimension().orElse(lengths[0])) {
       return;
     }
-    List<List<VectorRecord>> parts = split(records, VectorRecord::id);
     for (int i = 0; i < shards.size(); i++) {
       List<VectorRecord> part = parts.get(i);
       CollectionFacade.jobsOf(shards.get(i)).ifPresent(jobs -> jobs.check(part));
@@ -101,8 +105,8 @@ final class ShardedCollection implements CollectionJobs {
         Operation.UPSERT,
         records.stream().map(VectorRecord::id).toList(),
         wanted -> {
-          check(records); // so that one shard does not write while another refuses
           List<List<VectorRecord>> parts = split(records, VectorRecord::id);
+          checkParts(parts); // so that one shard does not write while another refuses
           List<CompletableFuture<Void>> calls =
               onParts(parts, VectorCollection::upsertAsync).toList();
           return Fanout.settled(
@@ -148,15 +152,14 @@ final class ShardedCollection implements CollectionJobs {
     return byId(
         Operation.FETCH,
         ids,
-        wanted -> {
-          return Fanout.all(
-              onParts(split(wanted, id -> id), VectorCollection::fetchAsync),
-              parts -> {
-                Map<String, VectorRecord> found = new HashMap<>();
-                parts.forEach(part -> part.forEach(record -> found.put(record.id(), record)));
-                return wanted.stream().map(found::get).filter(Objects::nonNull).toList();
-              });
-        });
+        wanted ->
+            Fanout.all(
+                onParts(split(wanted, id -> id), VectorCollection::fetchAsync),
+                parts -> {
+                  Map<String, VectorRecord> found = new HashMap<>();
+                  parts.forEach(part -> part.forEach(record -> found.put(record.id(), record)));
+                  return wanted.stream().map(found::get).filter(Objects::nonNull).toList();
+                }));
   }
 
   @Override

@@ -142,15 +142,8 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
     }
   }
 
-  /** Returns some rows that meet a clause, as many as a reply can hold. */
   List<Row> sample(Session session, W where) {
-    for (int size = Sampler.SIZE; ; ) {
-      try {
-        return collection.sample(session, scope, where, size, Parts.FIELDS);
-      } catch (BackendException e) {
-        size = Sizes.halved(size, e);
-      }
-    }
+    return new Sampler<>(session, collection).matching(scope, where, Parts.FIELDS);
   }
 
   boolean knowsFieldsOf(Filter normal) {

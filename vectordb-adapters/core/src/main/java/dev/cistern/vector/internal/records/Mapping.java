@@ -107,12 +107,14 @@ public final class Mapping {
     if (traits.keepsId(id) && !StoredIds.looksMapped(id)) {
       return id;
     }
-    // Frameworks hand out UUIDs without dashes, and the server then stores them with.
-    Matcher uuid = ANY_UUID.matcher(id);
-    if (layout.isShared() && uuid.matches()) {
-      String canonical = uuid.replaceFirst("$1-$2-$3-$4-$5").toLowerCase(Locale.ROOT);
-      if (traits.keepsId(canonical) && !StoredIds.looksMapped(canonical)) {
-        return canonical;
+    if (layout.isShared()) {
+      // Frameworks hand out UUIDs without dashes, and the server then stores them with.
+      Matcher uuid = ANY_UUID.matcher(id);
+      if (uuid.matches()) {
+        String canonical = uuid.replaceFirst("$1-$2-$3-$4-$5").toLowerCase(Locale.ROOT);
+        if (traits.keepsId(canonical) && !StoredIds.looksMapped(canonical)) {
+          return canonical;
+        }
       }
     }
     return StoredIds.map("", id);
