@@ -1,4 +1,5 @@
 /** The Cistern object pool. Start at {@link dev.cistern.Cistern}. */
+@SuppressWarnings("module") // The vector core is built later.
 module dev.cistern {
   requires transitive dev.cistern.pool;
   requires java.management;
@@ -6,4 +7,6 @@ module dev.cistern {
   requires static org.jspecify;
 
   exports dev.cistern;
+  exports dev.cistern.internal.runtime to
+      dev.cistern.vector;
 }

@@ -1,7 +1,8 @@
 package dev.cistern;
 
-import dev.cistern.internal.KeyedPool;
-import dev.cistern.internal.PlainPool;
+import dev.cistern.internal.pools.KeyedPool;
+import dev.cistern.internal.pools.PlainPool;
+import dev.cistern.internal.runtime.SharedBackground;
 import dev.cistern.pool.KeyedObjectPool;
 import dev.cistern.pool.ObjectPool;
 import dev.cistern.pool.PoolConfig;
@@ -21,7 +22,7 @@ public final class Cistern {
 
   /** Returns a pool. */
   public static <T> ObjectPool<T> pool(PooledObjectFactory<T> factory, PoolConfig config) {
-    return PlainPool.open(factory, config);
+    return PlainPool.open(factory, config, SharedBackground::new);
   }
 
   /**
@@ -49,6 +50,6 @@ public final class Cistern {
       PoolConfig config,
       Quota quotaForOtherKeys,
       Map<K, Quota> quotasByKey) {
-    return KeyedPool.open(factories, config, quotaForOtherKeys, quotasByKey);
+    return KeyedPool.open(factories, config, quotaForOtherKeys, quotasByKey, SharedBackground::new);
   }
 }

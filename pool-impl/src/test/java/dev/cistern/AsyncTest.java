@@ -26,12 +26,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is particular to borrowers that do not block. */
 class AsyncTest extends PoolFixture {
@@ -231,5 +234,23 @@ class AsyncTest extends PoolFixture {
                 .hasSize(90)
                 .extracting(Borrow::failure)
                 .hasOnlyElementsOfType(PoolExhaustedException.class));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void hookExecutorThatDropsTasksLosesNoObject(boolean isShutDown) {
+    ThreadPoolExecutor hooks =
+        new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            new ThreadPoolExecutor.CallerRunsPolicy());
+    config.hookExecutor(isShutDown ? hooks : hooks::execute);
+    List<Thing> things = cycle(openPool(), 2);
+    hooks.shutdown();
+    managed.close();
+    assertThat(things).allMatch(thing -> thing.destroyed);
   }
 }

@@ -1,5 +1,8 @@
 package dev.cistern;
 
+import static dev.cistern.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -26,6 +29,12 @@ final class CapturedLog extends Handler {
 
   List<LogRecord> at(Level level) {
     return records.stream().filter(record -> record.getLevel().equals(level)).toList();
+  }
+
+  /** Waits for the record of an error that the pool has recovered from, and drops it. */
+  void forgive(Class<? extends Error> error) {
+    eventually(() -> assertThat(at(Level.SEVERE)).isNotEmpty());
+    records.removeIf(record -> error.isInstance(record.getThrown()));
   }
 
   List<String> warnings() {

@@ -3,16 +3,21 @@ package dev.cistern;
 import static dev.cistern.Waits.collectGarbageUntil;
 import static dev.cistern.Waits.eventually;
 import static dev.cistern.Waits.resultOf;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cistern.pool.Lease;
 import dev.cistern.pool.ObjectPool;
 import dev.cistern.pool.PoolConfig;
+import dev.cistern.pool.PoolTimeoutException;
+import dev.cistern.pool.PooledObjectFactory;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
@@ -83,7 +88,13 @@ class FootprintTest extends PoolFixture {
       assertThat(application).isNotSameAs(Application.class);
       application.getMethod("main", String[].class).invoke(null, (Object) new String[] {"close"});
       // The pool's threads load classes as they wind down, which a closed loader would refuse.
-      eventually(() -> assertThat(Waits.threadsOf(Application.POOL_NAME)).isEmpty());
+      eventually(
+          () ->
+              assertThat(Thread.getAllStackTraces().keySet())
+                  .noneMatch(
+                      thread ->
+                          thread.getContextClassLoader() == loader
+                              || thread.getName().startsWith(Application.POOL_NAME)));
       return new WeakReference<>(loader);
     }
   }
@@ -110,6 +121,46 @@ class FootprintTest extends PoolFixture {
       if (closes) {
         pool.close();
       }
+    }
+  }
+
+  @Test
+  void idlePoolsShareAFewThreadsThatEndWithTheLastPool() throws Exception {
+    assertThat(Jvm.run(ManyPools.class)).isEmpty();
+  }
+
+  @Test
+  void unreachablePoolIsCollectedUnlessSomebodyIsWaiting() {
+    CompletableFuture<Throwable> failure = new CompletableFuture<>();
+    WeakReference<?> factoryOfPool = abandonPoolWithAWaiter(failure);
+    System.gc();
+    ticker.jump(ofSeconds(30));
+    assertThat(resultOf(failure)).isInstanceOf(PoolTimeoutException.class);
+    collectGarbageUntil(() -> assertThat(factoryOfPool.refersTo(null)).isTrue());
+  }
+
+  private WeakReference<?> abandonPoolWithAWaiter(CompletableFuture<Throwable> failure) {
+    PooledObjectFactory<Thing> own = new ScriptedFactory().forKey(null);
+    ObjectPool<Thing> pool = Cistern.pool(own, config.maxTotal(1).build());
+    resultOf(pool.borrowAsync());
+    var unused = pool.borrowAsync().handle((lease, thrown) -> failure.complete(thrown));
+    return new WeakReference<>(own);
+  }
+
+  /** Prints whatever is wrong. */
+  public static final class ManyPools {
+    private ManyPools() {}
+
+    public static void main(String[] args) throws InterruptedException {
+      List<ObjectPool<Object>> pools = new ArrayList<>();
+      for (int i = 0; i < 1000; i++) {
+        pools.add(Cistern.pool(Object::new));
+        pools.get(i).borrow().close();
+      }
+      eventually(() -> assertThat(Waits.threadsOf("cistern")).isNotEmpty().hasSizeLessThan(10));
+      assertThat(Waits.threadsOf("cistern")).allMatch(Thread::isDaemon);
+      pools.forEach(ObjectPool::close);
+      eventually(() -> assertThat(Waits.threadsOf("cistern")).isEmpty());
     }
   }
 }

@@ -4,8 +4,6 @@ import static dev.cistern.Waits.eventually;
 import static dev.cistern.Waits.inThread;
 import static dev.cistern.Waits.race;
 import static dev.cistern.Waits.resultOf;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -22,7 +20,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
-/** The ten guarantees that {@link ObjectPool} lists, in its order. */
+/** The guarantees that the manual lists, in its order. For the last, see {@link FootprintTest}. */
 class GuaranteesTest extends Contract {
   @Test
   void objectHasOneHolderAndItsReturnHappensBeforeItsNextLoan() {
@@ -126,8 +124,8 @@ class GuaranteesTest extends Contract {
     advance(ofSeconds(2));
     take();
     assertThat(List.of(Hook.VALIDATE, Hook.DESTROY, Hook.MAKE))
-        .extracting(factory::lastThread)
-        .allMatch(thread -> thread.getName().startsWith(name + "-"));
+        .extracting(factory::lastThreadName)
+        .allMatch(thread -> thread.startsWith(name + "-worker-"));
   }
 
   @Test
@@ -179,7 +177,7 @@ class GuaranteesTest extends Contract {
     take().close();
     Lease<Thing> held = take();
     Borrow waiter = queue(lender, Style.BLOCKING, null);
-    eventually(() -> assertThat(waiter.thread().getState()).isEqualTo(Thread.State.WAITING));
+    eventually(() -> assertThat(waiter.thread().getState()).isEqualTo(Thread.State.TIMED_WAITING));
     monitorsHeld.add(monitorsOf(waiter.thread()));
     held.invalidate();
     waiter.finish();
@@ -193,20 +191,5 @@ class GuaranteesTest extends Contract {
         .getThreadInfo(ids, true, false)[0]
         .getLockedMonitors()
         .length;
-  }
-
-  @Test
-  void idlePoolDoesNoWorkOnDaemonThreadsAndAClosedOneLeavesNone() {
-    open(2);
-    pass(ofSeconds(1), ofMillis(250));
-    long reads = ticker.reads();
-    for (int i = 0; i < 5; i++) {
-      ticker.jump(ofMinutes(1));
-      ticker.awaitTimer();
-    }
-    assertThat(ticker.reads()).isEqualTo(reads);
-    assertThat(Waits.threadsOf(name)).isNotEmpty().allMatch(Thread::isDaemon);
-    managed.close();
-    eventually(() -> assertThat(Waits.threadsOf(name)).isEmpty());
   }
 }

@@ -90,7 +90,7 @@ class HooksContractTest extends Contract {
   void borrowSkipsAnObjectWhoseActivationThrows() {
     factory.hasLoanHooks = true;
     Thing old = open(1).get(0);
-    factory.failOnce(ACTIVATE, new StackOverflowError());
+    factory.failOnce(ACTIVATE, new AssertionError("from a hook"));
     assertThat(take().get()).isNotSameAs(old);
     assertThat(destroyed(DestroyReason.HOOK_FAILED)).isEqualTo(1);
   }

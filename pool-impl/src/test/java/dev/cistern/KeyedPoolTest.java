@@ -233,7 +233,6 @@ class KeyedPoolTest extends PoolFixture {
         eventually(
             () -> {
               ticker.jump(ofSeconds(1));
-              ticker.awaitTimer();
               assertThat(pool.statsByKey().size()).isZero();
             });
       }

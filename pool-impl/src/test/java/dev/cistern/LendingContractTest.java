@@ -1,15 +1,19 @@
 package dev.cistern;
 
+import static dev.cistern.Waits.eventually;
 import static dev.cistern.Waits.failureOf;
 import static dev.cistern.Waits.race;
 import static dev.cistern.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.pool.DestroyReason;
 import dev.cistern.pool.Lease;
+import dev.cistern.pool.PoolClosedException;
 import dev.cistern.pool.PoolStats;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Leases, and who owns an object. */
@@ -36,7 +40,8 @@ class LendingContractTest extends Contract {
   }
 
   @Test
-  void readsTheClockOnlyInLightUse() {
+  void readsTheClockOnlyInLightUseIfNothingCanGoStale() {
+    config.validateAfterIdle(FOREVER);
     open(1);
     long reads = ticker.reads();
     take().close();
@@ -204,5 +209,25 @@ class LendingContractTest extends Contract {
     open(4);
     resize(0, 1);
     assertThat(destroyed(DestroyReason.SURPLUS)).isEqualTo(3);
+  }
+
+  @Test
+  void repeatedMissesSeeEveryChange() {
+    open(1);
+    Lease<Thing> held = take();
+    Runnable missTwice =
+        () ->
+            assertThat(List.of(lender.tryBorrow(), lender.tryBorrow())).allMatch(Optional::isEmpty);
+    missTwice.run();
+    held.close();
+    assertThat(held.isOpen()).isFalse();
+    assertThat(watch(lender.tryBorrow().orElseThrow()).isOpen()).isTrue();
+    missTwice.run();
+    resize(0, 2);
+    assertThat(managed.maxTotal()).isEqualTo(2);
+    eventually(() -> assertThat(lender.tryBorrow().map(this::watch)).isPresent());
+    missTwice.run();
+    var unused = managed.shutdown();
+    assertThatThrownBy(lender::tryBorrow).isInstanceOf(PoolClosedException.class);
   }
 }

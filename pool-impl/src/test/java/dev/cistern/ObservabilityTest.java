@@ -24,6 +24,7 @@ import dev.cistern.pool.Quota;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -283,5 +284,67 @@ class ObservabilityTest extends PoolFixture {
     RecordedEvent leak = events.get("dev.cistern.Leak").get(0);
     assertThat(leak.getDuration("heldFor")).isEqualTo(ofSeconds(5));
     assertThat(leak.getString("borrowedAt")).contains("playEverything");
+  }
+
+  private record Login(String user, String password) {}
+
+  @Test
+  void keysThatMayHoldSecretsAreNotPrinted() {
+    List<Object> keys =
+        List.of(
+            new Login("ann", "hunter2"),
+            List.of("ann", "hunter2"),
+            "jdbc:postgresql://db/shop?user=ann&password=hunter2&ssl=true",
+            "jdbc:oracle:thin:ann/hunter2@db",
+            URI.create("redis://ann:hunter2@db:6379"));
+    try (KeyedObjectPool<Object, Object> pool =
+        Cistern.keyedPool(key -> () -> null, config.build(), Quota.upTo(1))) {
+      for (Object key : keys) {
+        assertThat(failureOf(pool.forKey(key).borrowAsync()))
+            .hasMessageContaining(pool.nameOf(key))
+            .hasMessageNotContaining("hunter2");
+      }
+      eventually(() -> assertThat(log.warnings()).isNotEmpty());
+      assertThat(log.warnings()).noneMatch(warning -> warning.contains("hunter2"));
+      assertThat(pool.nameOf(keys.get(0)))
+          .matches("Login#\\p{XDigit}{8}")
+          .isNotEqualTo(pool.nameOf(new Login("bob", "x")));
+      assertThat(pool.nameOf(keys.get(4))).startsWith("redis://***@db:6379#");
+      assertThat(pool.nameOf("eu-1")).isEqualTo("eu-1");
+    }
+  }
+
+  @Test
+  void keyNamesChoosesHowAKeyIsWritten() {
+    config.keyNames(key -> "<" + key + ">");
+    Lender<Thing> lender = openKeyed(Quota.upTo(1)).forKey("a");
+    take(lender);
+    assertThat(start(lender, Style.ASYNC, Duration.ZERO).failure())
+        .hasMessageContaining("key '<a>'");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PASSIVATE", "DESTROY"})
+  void hookThatAlwaysThrowsIsLoggedAFewTimesWithACount(Hook hook) {
+    ObjectPool<Thing> pool = openPool();
+    factory.failAlways(hook, boom);
+    for (int i = 0; i < 100; i++) {
+      Lease<Thing> lease = take(pool);
+      lease.get().broken = hook == Hook.DESTROY;
+      lease.close();
+    }
+    eventually(
+        () -> assertThat(log.warnings()).hasSize(5).last().asString().contains("100 like this"));
+  }
+
+  @Test
+  void manyFailingKeysAreLoggedAFewTimes() {
+    KeyedObjectPool<String, Thing> pool = openKeyed(Quota.upTo(1));
+    factory.failAlways(Hook.MAKE, boom);
+    for (int i = 0; i < 100; i++) {
+      failureOf(pool.forKey("key" + i).borrowAsync());
+    }
+    eventually(
+        () -> assertThat(log.warnings()).hasSize(5).last().asString().contains("100 like this"));
   }
 }

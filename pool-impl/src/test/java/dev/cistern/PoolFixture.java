@@ -49,7 +49,7 @@ abstract class PoolFixture {
 
   final String name = "test" + NUMBERS.incrementAndGet();
   final ScriptedFactory factory = new ScriptedFactory();
-  final ManualTicker ticker = new ManualTicker(name);
+  final ManualTicker ticker = new ManualTicker();
   final CapturedLog log = new CapturedLog(name);
   final PoolConfig.Builder config = PoolConfig.builder().name(name).ticker(ticker);
   final IOException boom = new IOException("boom");
@@ -173,7 +173,6 @@ abstract class PoolFixture {
   final void advance(Duration time) {
     managed.stats();
     ticker.jump(time);
-    ticker.awaitTimer();
     managed.stats();
   }
 

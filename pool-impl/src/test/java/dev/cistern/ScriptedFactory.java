@@ -27,6 +27,8 @@ final class ScriptedFactory {
   /** Whether the settings let the pool destroy an object under its holder. */
   volatile boolean mayDestroyLent;
 
+  volatile Runnable onAbort = () -> {};
+
   private final Map<Hook, Script> scripts = new EnumMap<>(Hook.class);
   private final List<Gate> gates = new CopyOnWriteArrayList<>();
   private final AtomicInteger ids = new AtomicInteger();
@@ -39,6 +41,7 @@ final class ScriptedFactory {
     final AtomicInteger calls = new AtomicInteger();
     volatile Step otherwise = () -> {};
     volatile Thread lastThread;
+    volatile String lastThreadName;
   }
 
   ScriptedFactory() {
@@ -111,6 +114,10 @@ final class ScriptedFactory {
     return scripts.get(hook).calls.get();
   }
 
+  String lastThreadName(Hook hook) {
+    return scripts.get(hook).lastThreadName;
+  }
+
   Thread lastThread(Hook hook) {
     return scripts.get(hook).lastThread;
   }
@@ -133,6 +140,7 @@ final class ScriptedFactory {
     Step step = script.next.poll();
     Step chosen = step != null ? step : script.otherwise;
     script.lastThread = Thread.currentThread();
+    script.lastThreadName = Thread.currentThread().getName();
     script.calls.incrementAndGet();
     chosen.run();
   }
@@ -192,6 +200,11 @@ final class ScriptedFactory {
         live.decrementAndGet();
         destroyed.incrementAndGet();
       }
+    }
+
+    @Override
+    public void abortObject(Thing thing) {
+      onAbort.run();
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.cistern;
 
 import static dev.cistern.Waits.eventually;
+import static dev.cistern.Waits.failureOf;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,9 +12,11 @@ import dev.cistern.pool.Lender;
 import dev.cistern.pool.ObjectPool;
 import dev.cistern.pool.PoolClosedException;
 import dev.cistern.pool.PoolStats;
+import dev.cistern.pool.PoolTimeoutException;
 import dev.cistern.pool.Quota;
 import dev.cistern.pool.Share;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -180,5 +184,19 @@ class ShareTest extends PoolFixture {
     pool.close();
     assertThatThrownBy(() -> pool.share("a", Quota.upTo(1)))
         .isInstanceOf(PoolClosedException.class);
+  }
+
+  /** With a cost for each tenant in each event, this would take minutes. */
+  @Test
+  void manyTenantsTimeOutTogether() {
+    config.maxTotal(1);
+    ObjectPool<Thing> pool = openPool();
+    take(pool);
+    List<CompletableFuture<Lease<Thing>>> borrows =
+        IntStream.range(0, 30_000)
+            .mapToObj(i -> share(pool, "t" + i, Quota.upTo(1)).borrowAsync(ofSeconds(1)))
+            .toList();
+    ticker.jump(ofSeconds(1));
+    assertThat(borrows).allMatch(borrow -> failureOf(borrow) instanceof PoolTimeoutException);
   }
 }

@@ -2,7 +2,6 @@ package dev.cistern;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -104,10 +103,9 @@ final class Waits {
         });
   }
 
-  /** Returns the live threads that a pool has started. */
+  /** Returns the threads that are working for a pool. */
   static List<Thread> threadsOf(String poolName) {
-    Thread[] threads = new Thread[2 * Thread.activeCount() + 16];
-    return Arrays.stream(threads, 0, Thread.enumerate(threads))
+    return Thread.getAllStackTraces().keySet().stream()
         .filter(thread -> thread.getName().startsWith(poolName + "-"))
         .toList();
   }

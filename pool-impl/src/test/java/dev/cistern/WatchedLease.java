@@ -24,6 +24,11 @@ final class WatchedLease implements Lease<Thing> {
   }
 
   @Override
+  public boolean isOpen() {
+    return lease.isOpen();
+  }
+
+  @Override
   public void invalidate() {
     thing.user.compareAndSet(this, null);
     lease.invalidate();

@@ -33,6 +33,7 @@ final class ConfigRules {
     notNegative("maxWait", config.maxWait());
     notNegative("shutdownGrace", config.shutdownGrace());
     positive("validateAfterIdle", config.validateAfterIdle());
+    positive("validationTimeout", config.validationTimeout());
     positive("idleTimeout", config.idleTimeout());
     config.keepAlive().ifPresent(time -> positive("keepAlive", time));
     config.maxLifetime().ifPresent(time -> positive("maxLifetime", time));

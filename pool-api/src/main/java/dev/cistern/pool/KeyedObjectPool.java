@@ -5,9 +5,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A pool with separate objects for each key, under one {@code maxTotal}. It keeps the guarantees of
- * {@link ObjectPool}. {@code initialSize}, {@code minIdle}, {@code maxIdle}, {@code maxWaiters} and
- * {@code maxConcurrentCreations} apply to each key.
+ * A pool with separate objects for each key, under one {@code maxTotal}. {@code initialSize},
+ * {@code minIdle}, {@code maxIdle}, {@code maxWaiters} and {@code maxConcurrentCreations} apply to
+ * each key.
  *
  * <p>A key with no objects, waiters or reservation is forgotten, with its counts.
  *

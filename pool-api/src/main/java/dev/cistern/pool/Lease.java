@@ -14,6 +14,9 @@ public interface Lease<T> extends AutoCloseable {
    */
   T get();
 
+  /** Returns whether the loan is still running. */
+  boolean isOpen();
+
   /** Ends the loan and has the object destroyed instead of lent again. */
   void invalidate();
 

@@ -7,6 +7,19 @@ public interface ManagedPool extends AutoCloseable {
   /** Returns the name used in errors, thread names, JMX and metrics. */
   String name();
 
+  /**
+   * Returns a key or tenant as this pool writes it in errors, the log, metrics and Flight Recorder.
+   *
+   * <p>A key may hold a password. So unless {@link PoolConfig#keyNames} says otherwise, only text,
+   * numbers, enums, UUIDs, URLs and network addresses are shown, with any credentials in a URL
+   * masked. Any other key is its class and a code that tells it from others, as in {@code
+   * Login#5f3a9c01}.
+   */
+  String nameOf(Object key);
+
+  /** Returns the current cap on live objects. Unlike {@link #stats}, it costs nothing. */
+  int maxTotal();
+
   /** Returns a snapshot of the whole pool's counts. */
   PoolStats stats();
 

@@ -6,24 +6,7 @@ import java.util.concurrent.CompletableFuture;
 /**
  * A pool of interchangeable objects. Every method is safe to call from any thread.
  *
- * <p>These hold for every kind of pool:
- *
- * <ol>
- *   <li>An object has one holder at a time, and its return happens-before its next loan.
- *   <li>Live objects never exceed {@code maxTotal}, and each is destroyed exactly once.
- *   <li>A {@link Lease} stands for one loan and cannot touch a later one.
- *   <li>Nobody waits while an object that they may have is idle or could be made.
- *   <li>A hook or listener that throws or hangs costs at most its own object.
- *   <li>Making, destroying and validating idle objects happen off the borrower's thread, so
- *       deadlines hold.
- *   <li>When making fails and there is no object at all, the oldest waiter fails at once with the
- *       cause. Otherwise waiters stay for a return or a retry.
- *   <li>A cancelled, interrupted or timed-out borrow loses nothing. Apart from its hooks, a
- *       returning thread never blocks, spins or runs another borrower's callbacks.
- *   <li>No monitor is held around a hook or a wait, and no thread-local state is kept.
- *   <li>An idle pool uses next to no CPU and does not keep the JVM alive. A closed one leaves no
- *       thread but those stuck in a hook.
- * </ol>
+ * <p>What every kind of pool guarantees is listed in the manual, in {@code docs/pool.md}.
  *
  * @param <T> the type of the pooled objects
  */

@@ -14,7 +14,7 @@ public interface PoolStats {
   /** Returns the number of objects on loan. */
   int active();
 
-  /** Returns the number of objects not on loan, including those being validated. */
+  /** Returns the number of objects not on loan, except those whose validation is overdue. */
   int idle();
 
   /** Returns the number of places taken under the cap: also objects being made or destroyed. */

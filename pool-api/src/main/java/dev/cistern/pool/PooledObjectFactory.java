@@ -25,6 +25,14 @@ public interface PooledObjectFactory<T> {
     return true;
   }
 
+  /**
+   * Breaks off a background validation that has outlasted {@link PoolConfig#validationTimeout} and
+   * may be deaf to interrupts, for example by closing the object's socket. This is the only hook
+   * that runs while another is running on the same object. Once both have returned, the object is
+   * destroyed.
+   */
+  default void abortObject(T object) throws Exception {}
+
   /** Disposes of an object, once, in the background. By default closes an AutoCloseable. */
   default void destroyObject(T object) throws Exception {
     if (object instanceof AutoCloseable closeable) {

@@ -1,6 +1,6 @@
 /**
- * The contract of the Cistern object pool. Start at {@link dev.cistern.pool.ObjectPool}, which
- * lists the guarantees, and {@link dev.cistern.pool.PoolConfig}, which lists the settings.
+ * The contract of the Cistern object pool. Start at {@link dev.cistern.pool.ObjectPool}, and at
+ * {@link dev.cistern.pool.PoolConfig}, which lists the settings.
  */
 @NullMarked
 package dev.cistern.pool;

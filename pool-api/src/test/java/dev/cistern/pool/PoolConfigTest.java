@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -39,6 +40,8 @@ class PoolConfigTest {
         .returns(Fairness.BOUNDED, PoolConfig::fairness)
         .returns(ofSeconds(1), PoolConfig::validateAfterIdle)
         .returns(ofMinutes(10), PoolConfig::idleTimeout)
+        .returns(Outage.FAIL_IF_EMPTY, PoolConfig::outage)
+        .returns(ofSeconds(30), PoolConfig::validationTimeout)
         .returns(4, PoolConfig::maxConcurrentCreations)
         .returns(ofSeconds(30), PoolConfig::shutdownGrace);
     assertThat(
@@ -88,6 +91,10 @@ class PoolConfigTest {
                 ofSeconds(7),
                 Fairness.class,
                 Fairness.FIFO,
+                Outage.class,
+                Outage.WAIT,
+                Function.class,
+                (Function<Object, String>) Object::toString,
                 Executor.class,
                 (Executor) Runnable::run,
                 LongSupplier.class,

@@ -1,5 +1,7 @@
 package dev.cistern.internal;
 
+import dev.cistern.internal.pools.PlainPool;
+import dev.cistern.internal.runtime.Background;
 import dev.cistern.pool.Lease;
 import dev.cistern.pool.PoolConfig;
 
@@ -14,14 +16,14 @@ final class OneObject implements Background {
   private static final PoolConfig CONFIG =
       PoolConfig.builder().name("jcstress").maxTotal(1).ticker(() -> 0).build();
 
-  final PlainPool<Note> pool = PlainPool.open(Note::new, CONFIG, (name, clock, onAlarm) -> this);
+  final PlainPool<Note> pool =
+      PlainPool.open(Note::new, CONFIG, (name, clock, mishap, onAlarm) -> this);
 
   /** Makes the object, and leaves it idle on the timed path or the one-CAS path. */
   OneObject(boolean timed) {
-    SlotLease<Note> lease = (SlotLease<Note>) borrow();
-    lease.close();
-    if (!timed) {
-      lease.slot.clearFlags(Slot.TIMED);
+    // Heavy use is what takes a slot off the timed path.
+    for (int loans = timed ? 1 : 130; loans > 0; loans--) {
+      borrow().close();
     }
   }
 
@@ -36,7 +38,7 @@ final class OneObject implements Background {
   /** Returns a loan whose slot is on no free list, as after another borrower's miss. */
   Lease<Note> borrowUnlisted() {
     Lease<Note> lease = borrow();
-    pool.lane.slots.take(true);
+    pool.lane.takeIdle(true);
     return lease;
   }
 
@@ -46,8 +48,14 @@ final class OneObject implements Background {
   }
 
   @Override
-  public void ringBy(long time) {}
+  public void executeAfter(long nanos, Runnable task) {}
 
   @Override
-  public void windDown() {}
+  public void ringAt(long time) {}
+
+  @Override
+  public void setNeeded(boolean needed) {}
+
+  @Override
+  public void close() {}
 }

@@ -1,6 +1,7 @@
 package dev.cistern.internal;
 
 import dev.cistern.internal.Ledger.Item;
+import dev.cistern.internal.lending.Slots;
 import dev.cistern.pool.Lease;
 import dev.cistern.pool.Lender;
 import dev.cistern.pool.ObjectPool;
@@ -14,6 +15,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Borrows and returns at random in every style. Any thread may end any loan or cancel any wait. */
 @SuppressWarnings("FutureReturnValueIgnored") // Callbacks report to the ledger.
@@ -21,28 +23,45 @@ final class Borrowers {
   /** Enough loans in a row for a slot to stop being timed. */
   private static final int BURST = 200;
 
+  /** How long the calling thread may wait. */
+  enum Blocking {
+    FREELY,
+    BRIEFLY,
+    NEVER
+  }
+
   /** Ends a loan, by invalidating it if told that the object is broken. */
   private interface Ending extends Consumer<Boolean> {}
 
   private final Scene scene;
   private final Ledger ledger;
-  private final boolean mayBlock;
+  private final Blocking blocking;
   private final Deque<Ending> loans = new ConcurrentLinkedDeque<>();
   private final Deque<CompletableFuture<?>> futures = new ConcurrentLinkedDeque<>();
   private volatile Lease<Item> endedLease;
 
-  Borrowers(Scene scene, boolean mayBlock) {
+  Borrowers(Scene scene, Blocking blocking) {
     this.scene = scene;
     this.ledger = scene.ledger;
-    this.mayBlock = mayBlock;
+    this.blocking = blocking;
   }
 
   void act(Random random) {
     Party party = scene.anyParty(random);
-    Lender<Item> lender = party.lender.get();
+    try {
+      act(party, party.lender.get(), random);
+    } catch (VirtualMachineError e) {
+      judge(party, e);
+    }
+  }
+
+  private void act(Party party, Lender<Item> lender, Random random) {
+    boolean mayBlock = blocking == Blocking.FREELY;
     Duration wait = drawWait(random);
     Duration block = mayBlock ? wait : Duration.ZERO;
-    switch (random.nextInt(20)) {
+    int action = random.nextInt(20);
+    boolean blocks = action <= 3 || action == 8 || action == 9;
+    switch (blocks && blocking == Blocking.NEVER ? 4 : action) {
       case 0, 1, 2 -> ask(party, () -> keep(party, lender.borrow(block)));
       case 3 -> ask(party, () -> lender.tryBorrow().ifPresent(lease -> keep(party, lease)));
       case 4, 5, 6 -> borrowAsync(party, lender, wait);
@@ -93,7 +112,7 @@ final class Borrowers {
     party.waiting.incrementAndGet();
     try {
       request.run();
-    } catch (InterruptedException | RuntimeException e) {
+    } catch (InterruptedException | RuntimeException | VirtualMachineError e) {
       judge(party, e);
     } finally {
       party.waiting.decrementAndGet();
@@ -114,7 +133,8 @@ final class Borrowers {
       expected =
           failure instanceof PoolException
               || failure instanceof InterruptedException
-              || failure instanceof Mischief.Planted;
+              || failure instanceof Mischief.Planted
+              || Mischief.isPlantedError(failure);
     }
     if (!expected) {
       ledger.unexpected(failure);
@@ -140,7 +160,11 @@ final class Borrowers {
     loans.add(
         broken -> {
           drop(party, item, broken);
-          ending.accept(broken);
+          try {
+            ending.accept(broken);
+          } catch (VirtualMachineError e) {
+            judge(party, e);
+          }
         });
   }
 
@@ -178,6 +202,7 @@ final class Borrowers {
       throws InterruptedException {
     for (int i = 0; i < count; i++) {
       try (Lease<Item> lease = lender.borrow(wait)) {
+        scene.sawUntimedLoan |= !Slots.isTimed(lease);
         Item item = lease.get();
         take(party, item);
         drop(party, item, false);
@@ -199,7 +224,7 @@ final class Borrowers {
 
   private void borrowAsync(Party party, Lender<Item> lender, Duration wait) {
     party.waiting.incrementAndGet();
-    CompletableFuture<Lease<Item>> future = lender.borrowAsync(wait);
+    CompletableFuture<Lease<Item>> future = orFailed(() -> lender.borrowAsync(wait));
     futures.add(future);
     future.whenComplete(
         (lease, failure) -> {
@@ -217,22 +242,24 @@ final class Borrowers {
     CompletableFuture<Void> waitIsOver = new CompletableFuture<>();
     waitIsOver.thenRun(party.waiting::decrementAndGet);
     CompletableFuture<Item> result =
-        lender.useAsync(
-            item -> {
-              CompletableFuture<Item> work = new CompletableFuture<>();
-              keep(
-                  party,
-                  item,
-                  broken -> {
-                    if (broken) {
-                      work.completeExceptionally(new Mischief.Planted());
-                    } else {
-                      work.complete(item);
-                    }
-                  });
-              waitIsOver.complete(null);
-              return work;
-            });
+        orFailed(
+            () ->
+                lender.useAsync(
+                    item -> {
+                      CompletableFuture<Item> work = new CompletableFuture<>();
+                      keep(
+                          party,
+                          item,
+                          broken -> {
+                            if (broken) {
+                              work.completeExceptionally(new Mischief.Planted());
+                            } else {
+                              work.complete(item);
+                            }
+                          });
+                      waitIsOver.complete(null);
+                      return work;
+                    }));
     futures.add(result);
     result.whenComplete(
         (item, failure) -> {
@@ -241,6 +268,14 @@ final class Borrowers {
           }
           waitIsOver.complete(null);
         });
+  }
+
+  private static <R> CompletableFuture<R> orFailed(Supplier<CompletableFuture<R>> request) {
+    try {
+      return request.get();
+    } catch (VirtualMachineError e) {
+      return CompletableFuture.failedFuture(e);
+    }
   }
 
   private static void cancel(CompletableFuture<?> future) {

@@ -2,6 +2,8 @@ package dev.cistern.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cistern.internal.lending.LaneLender;
+import dev.cistern.internal.runtime.SharedBackground;
 import dev.cistern.pool.PoolConfig;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,18 +39,22 @@ class ChaosTest {
   @ParameterizedTest
   @EnumSource
   void guaranteesHold(Scene.Kind kind) {
-    Seeds.run(12, seed -> play(kind, seed));
+    Seeds.run(12, seed -> play(kind, seed, false));
     assertThat(roundsWithUntimedSlots).hasPositiveValue();
   }
 
-  private void play(Scene.Kind kind, long seed) {
+  void play(Scene.Kind kind, long seed, boolean withAccidents) {
+    Accidents.stop();
     Random random = new Random(new SplittableRandom(seed).nextLong());
     String name = "chaos-" + kind + "-" + seed;
     PoolConfig config = RandomConfig.draw(random).name(name).build();
-    Scene scene = new Scene(kind, random, config, Threads::new);
-    Borrowers borrowers = new Borrowers(scene, true);
+    Scene scene = new Scene(kind, random, config, SharedBackground::new, withAccidents);
+    Borrowers borrowers = new Borrowers(scene, Borrowers.Blocking.FREELY);
     List<Thread> threads = new ArrayList<>();
     for (int round = 1; round <= ROUNDS; round++) {
+      if (withAccidents) {
+        Accidents.start(random.nextLong(), true);
+      }
       playRound(scene, borrowers, threads, random, round == ROUNDS);
       await(scene, scene::unrest);
     }
@@ -87,16 +93,14 @@ class ChaosTest {
           });
     }
     // This thread runs no hooks, which might hang, and keeps the others from all waiting for ever.
-    boolean untimed = false;
     int steps = 10 + random.nextInt(30);
     int shutdownAt = shutsDown ? random.nextInt(2 * steps) : -1;
     for (int step = 0; step < steps; step++) {
       LockSupport.parkNanos(random.nextInt(400_000));
       Random own = new Random(random.nextLong());
-      switch (random.nextInt(5)) {
+      switch (random.nextInt(4)) {
         case 0 -> scene.manage();
         case 1 -> start(scene, threads, () -> borrowers.endOne(own));
-        case 2 -> untimed |= scene.hasUntimedSlot();
         default -> threads.get(random.nextInt(threads.size())).interrupt();
       }
       if (step == shutdownAt) {
@@ -105,7 +109,8 @@ class ChaosTest {
     }
     over.set(true);
     scene.mischief.stop();
-    roundsWithUntimedSlots.addAndGet(untimed ? 1 : 0);
+    Accidents.stop();
+    roundsWithUntimedSlots.addAndGet(scene.sawUntimedLoan ? 1 : 0);
     await(
         scene,
         () ->

@@ -1,10 +1,15 @@
 package dev.cistern.internal;
 
+import dev.cistern.internal.control.Management;
+import dev.cistern.internal.lending.Desk;
+import dev.cistern.internal.lending.Slots;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
@@ -13,41 +18,46 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** A mistake to put into the engine on purpose, and the race that must expose it. */
 enum Fault {
-  TORN_COMPARE_AND_SET("Slot", "compareAndSet", Race.TWO_BORROWERS, Stage.TWO_HOLDERS),
-  CAP_IGNORED("Budget$Account", "room", Race.RETURN_AGAINST_ANOTHER_KEYS_WAIT, Stage.OVER_THE_CAP),
-  SIGNAL_READ_TOO_SOON("Loans", "publish", Race.UNLISTED_RETURN_AGAINST_WAIT, Stage.LOST_WAKE_UP);
-
-  /** Each stands in for the engine's method of the same name, and takes its receiver first. */
-  static final class Replacements {
-    private Replacements() {}
-
-    static boolean compareAndSet(Slot<?> slot, long expected, long next) {
-      if (slot.word != expected) {
-        return false;
-      }
-      slot.word = next;
-      return true;
+  /** A compare-and-set that is a read and then a write. */
+  TORN_COMPARE_AND_SET(
+      "lending.SlotState", "compareAndSet", Race.TWO_BORROWERS, Stage.TWO_HOLDERS) {
+    @Override
+    void writeBody(GeneratorAdapter body, Type owner) {
+      Label differs = body.newLabel();
+      body.loadThis();
+      body.getField(owner, "word", Type.LONG_TYPE);
+      body.loadArg(0);
+      body.ifCmp(Type.LONG_TYPE, GeneratorAdapter.NE, differs);
+      body.loadThis();
+      body.loadArg(1);
+      body.putField(owner, "word", Type.LONG_TYPE);
+      body.push(true);
+      body.returnValue();
+      body.mark(differs);
+      body.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
+      body.push(false);
     }
-
-    static long room(Budget.Account account) {
-      return account.roomInQuota();
+  },
+  CAP_IGNORED(
+      "control.Budget$Account", "room", Race.RETURN_AGAINST_ANOTHER_KEYS_WAIT, Stage.OVER_THE_CAP) {
+    @Override
+    void writeBody(GeneratorAdapter body, Type owner) {
+      body.loadThis();
+      body.invokeVirtual(owner, Method.getMethod("int roomInQuota()"));
+      body.cast(Type.INT_TYPE, Type.LONG_TYPE);
     }
-
-    static <T> boolean publish(Loans<T> loans, Slot<T> slot, long word, long flagsToClear) {
-      if (!slot.compareAndSet(word, word & ~(Slot.STATE | Slot.UNLISTED | flagsToClear))) {
-        return false;
-      }
-      if (Slot.has(word, Slot.UNLISTED)) {
-        Engine<T> engine = slot.lane.source.engine;
-        boolean needsSignal = slot.lane.needsSignal; // Right only after the push.
-        slot.lane.slots.push(slot);
-        if (needsSignal) {
-          engine.coordinator.post(() -> engine.dispatcher.gainedIdle(slot.lane));
-        }
-      }
-      return true;
+  },
+  SIGNAL_READ_TOO_SOON(
+      "lending.Loans", "announce", Race.UNLISTED_RETURN_AGAINST_WAIT, Stage.LOST_WAKE_UP) {
+    @Override
+    void writeBody(GeneratorAdapter body, Type owner) {
+      body.loadThis();
+      body.loadArgs();
+      body.invokeStatic(
+          Type.getType(Slots.class),
+          new Method("announce", Type.VOID_TYPE, new Type[] {owner, body.getArgumentTypes()[0]}));
     }
-  }
+  };
 
   /** The search stops at the first failure, which comes long before this. */
   private static final int MOST_INTERLEAVINGS = 3000;
@@ -64,10 +74,14 @@ enum Fault {
     this.symptom = symptom;
   }
 
+  /** Writes the faulty method, up to its last return instruction. */
+  abstract void writeBody(GeneratorAdapter body, Type owner);
+
   /** Plants the named fault and checks its race. It needs a JVM that has not loaded the engine. */
   public static void main(String[] arguments) throws IOException, IllegalAccessException {
     Fault fault = valueOf(arguments[0]);
-    MethodHandles.lookup().defineClass(fault.rewrite());
+    Class<?> neighbour = fault.className.startsWith("lending") ? Desk.class : Management.class;
+    MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup()).defineClass(fault.rewrite());
     ModelChecker.check(fault.race, false, MOST_INTERLEAVINGS);
   }
 
@@ -83,11 +97,7 @@ enum Fault {
     method.instructions.clear();
     method.localVariables = null;
     GeneratorAdapter body = new GeneratorAdapter(method, method.access, method.name, method.desc);
-    body.loadThis();
-    body.loadArgs();
-    body.invokeStatic(
-        Type.getType(Replacements.class),
-        new Method(methodName, "(L" + target.name + ";" + method.desc.substring(1)));
+    writeBody(body, Type.getObjectType(target.name));
     body.returnValue();
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     target.accept(writer);

@@ -35,7 +35,9 @@ final class InternalErrors extends Handler {
 
   @Override
   public void publish(LogRecord error) {
-    ERRORS.add(error);
+    if (!Mischief.isPlantedError(error.getThrown())) {
+      ERRORS.add(error);
+    }
   }
 
   @Override

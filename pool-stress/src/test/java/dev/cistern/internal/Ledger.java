@@ -52,7 +52,10 @@ final class Ledger {
   /** Whether the settings now allow an object to be destroyed while it is in use. */
   volatile boolean maySeize;
 
-  /** Only without threads can a factory be sure that an object it repeats is still in the pool. */
+  /**
+   * Only without threads or delays can a factory be sure that an object it repeats is still in the
+   * pool.
+   */
   Ledger(Mischief mischief, Hooked hooked, boolean mayRepeatObjects) {
     this.mischief = mischief;
     this.hooked = hooked;

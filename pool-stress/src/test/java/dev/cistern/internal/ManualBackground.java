@@ -1,5 +1,9 @@
 package dev.cistern.internal;
 
+import dev.cistern.internal.runtime.Background;
+import dev.cistern.internal.runtime.Clock;
+import dev.cistern.internal.runtime.Mishap;
+import dev.cistern.internal.runtime.Tasks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,12 +15,14 @@ final class ManualBackground implements Background, Background.Factory {
   private static final int ENDLESS = 20_000;
 
   private final List<Runnable> tasks = new ArrayList<>();
+  private Mishap mishap;
   private Runnable onAlarm;
   private long alarmAt = Clock.NEVER;
   private long now;
 
   @Override
-  public Background create(String poolName, Clock clock, Runnable onAlarm) {
+  public Background create(String poolName, Clock clock, Mishap mishap, Runnable onAlarm) {
+    this.mishap = mishap;
     this.onAlarm = onAlarm;
     return this;
   }
@@ -27,12 +33,20 @@ final class ManualBackground implements Background, Background.Factory {
   }
 
   @Override
-  public void ringBy(long time) {
-    alarmAt = Math.min(alarmAt, time);
+  public void executeAfter(long nanos, Runnable task) {
+    tasks.add(task); // Real time is no concern of the ticker's, and may pass at any moment.
   }
 
   @Override
-  public void windDown() {}
+  public void ringAt(long time) {
+    alarmAt = time;
+  }
+
+  @Override
+  public void setNeeded(boolean needed) {}
+
+  @Override
+  public void close() {}
 
   /** The pool's ticker. */
   long now() {
@@ -42,27 +56,27 @@ final class ManualBackground implements Background, Background.Factory {
   /** Runs any one of the tasks, as threads are free to. */
   void runOne(Random random) {
     if (!tasks.isEmpty()) {
-      tasks.remove(random.nextInt(tasks.size())).run();
+      run(tasks.remove(random.nextInt(tasks.size())));
     }
   }
 
   /** Runs the tasks that there are now, but not those that they start. */
   void runOnce() {
     for (int i = tasks.size(); i > 0; i--) {
-      tasks.remove(0).run();
+      run(tasks.remove(0));
     }
   }
 
   /** Runs tasks until there are none, without letting time pass. */
   void runAll() {
-    for (int i = 0; !tasks.isEmpty() || alarmAt <= now; i++) {
+    for (int i = 0; !tasks.isEmpty() || isAlarmDue(); i++) {
       if (i == ENDLESS) {
         throw new AssertionError("The pool never runs out of background work");
       }
       if (tasks.isEmpty()) {
         jump(0);
       } else {
-        tasks.remove(0).run();
+        run(tasks.remove(0));
       }
     }
   }
@@ -77,10 +91,25 @@ final class ManualBackground implements Background, Background.Factory {
   /** Moves the clock in one step and rings the alarm if it is due. Runs no task. */
   void jump(long nanos) {
     now += nanos;
-    if (alarmAt <= now) {
-      alarmAt = Clock.NEVER;
-      onAlarm.run();
+    if (isAlarmDue()) {
+      alarmAt = alarmAt <= now ? Clock.NEVER : alarmAt;
+      run(onAlarm);
     }
+  }
+
+  void repairIfNeeded() {
+    if (mishap.error != null) {
+      jump(0);
+    }
+  }
+
+  private boolean isAlarmDue() {
+    return alarmAt <= now || mishap.error != null;
+  }
+
+  private static void run(Runnable task) {
+    Tasks.runToTheEnd(task);
+    Thread.interrupted();
   }
 
   /** Lets time pass with every alarm and task on time. */

@@ -37,6 +37,10 @@ final class Mischief {
     calm.complete(null);
   }
 
+  static boolean isPlantedError(Throwable thrown) {
+    return thrown instanceof VirtualMachineError && "planted".equals(thrown.getMessage());
+  }
+
   boolean strikes() {
     int rate = perThousand;
     return rate > 0 && random.nextInt(1000) < rate;
@@ -46,13 +50,14 @@ final class Mischief {
     if (!strikes()) {
       return;
     }
-    switch (random.nextInt(mayBlock ? 8 : 4)) {
+    switch (random.nextInt(mayBlock ? 9 : 5)) {
       case 0 -> throw new IOException("planted");
       case 1 -> throw new Planted();
       case 2 -> throw new StackOverflowError("planted");
       case 3 -> throw new InterruptedException("planted");
-      case 4 -> calm.get();
-      case 5 -> calm.join(); // Deaf to interrupts.
+      case 4 -> Thread.currentThread().interrupt();
+      case 5 -> calm.get();
+      case 6 -> calm.join(); // Deaf to interrupts.
       default -> LockSupport.parkNanos(random.nextInt(2_000_000));
     }
   }

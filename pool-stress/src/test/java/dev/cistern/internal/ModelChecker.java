@@ -2,6 +2,13 @@ package dev.cistern.internal;
 
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import dev.cistern.internal.lending.Registry;
+import dev.cistern.internal.observe.Events;
+import dev.cistern.internal.observe.Recording;
+import dev.cistern.internal.observe.Subject;
+import dev.cistern.internal.runtime.Chain;
+import dev.cistern.internal.runtime.Clock;
+import dev.cistern.internal.runtime.Timers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,16 +36,13 @@ final class ModelChecker {
               HashSet.class,
               LinkedHashSet.class,
               TreeSet.class,
-              BackOff.class,
+              Chain.class,
               Clock.class,
-              Counters.class,
               Events.class,
-              Load.class,
               Recording.class,
               Registry.class,
-              Spares.class,
-              Timers.class,
-              WaitQueue.class)
+              Subject.class,
+              Timers.class)
           .map(Class::getName)
           .toArray(String[]::new);
 

@@ -3,6 +3,8 @@ package dev.cistern.internal;
 import static dev.cistern.pool.Fairness.BOUNDED;
 import static dev.cistern.pool.Fairness.FIFO;
 
+import dev.cistern.internal.pools.KeyedPool;
+import dev.cistern.internal.pools.PlainPool;
 import dev.cistern.pool.Lease;
 import dev.cistern.pool.Lender;
 import dev.cistern.pool.Quota;
@@ -62,7 +64,7 @@ enum Race {
     void prepare(Stage stage) throws InterruptedException {
       PlainPool<Object> pool = stage.plain(BOUNDED);
       Lease<Object> lease = stage.lend(pool);
-      stage.require(pool.lane.slots.take(true) == null, Stage.TWO_HOLDERS); // As any miss does.
+      stage.require(pool.lane.takeIdle(true) == null, Stage.TWO_HOLDERS); // As any miss does.
       expectServed(stage, pool, lease::close);
     }
   },

@@ -4,6 +4,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 
 import dev.cistern.pool.Fairness;
+import dev.cistern.pool.Outage;
 import dev.cistern.pool.PoolConfig;
 import java.time.Duration;
 import java.util.Random;
@@ -24,6 +25,8 @@ final class RandomConfig {
             .initialSize(random.nextInt(minIdle + 1))
             .maxWait(sometimes(random) ? ofMillis(random.nextInt(10)) : ofHours(1))
             .fairness(sometimes(random) ? Fairness.FIFO : Fairness.BOUNDED)
+            .outage(Outage.values()[random.nextInt(Outage.values().length)])
+            .validationTimeout(sometimes(random) ? ofMillis(1 + random.nextInt(10)) : ofHours(1))
             .testOnCreate(sometimes(random))
             .testOnBorrow(sometimes(random))
             .testOnReturn(sometimes(random))

@@ -1,6 +1,11 @@
 package dev.cistern.internal;
 
 import dev.cistern.internal.Ledger.Item;
+import dev.cistern.internal.lending.LaneLender;
+import dev.cistern.internal.pools.KeyedPool;
+import dev.cistern.internal.pools.Managed;
+import dev.cistern.internal.pools.PlainPool;
+import dev.cistern.internal.runtime.Background;
 import dev.cistern.pool.Lender;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.PoolListener;
@@ -16,6 +21,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * A random pool, the parties that borrow from it, and what must be true of it at rest. Only one
@@ -38,6 +44,12 @@ final class Scene {
   /** Set just before the pool is shut down. */
   volatile boolean closing;
 
+  /** Whether some loan was on the one-CAS path, so that a test can prove it got there. */
+  volatile boolean sawUntimedLoan;
+
+  /** An error inside the pool may cost it the count of one event. */
+  private final boolean countsAreExact;
+
   private final Random random;
   private final PoolListener listener;
   private int maxTotal;
@@ -45,7 +57,13 @@ final class Scene {
   /** Whether a new cap or reservation may have found more on loan than it leaves room for. */
   private boolean squeezed;
 
-  Scene(Kind kind, Random random, PoolConfig config, Background.Factory backgrounds) {
+  Scene(
+      Kind kind,
+      Random random,
+      PoolConfig config,
+      Background.Factory backgrounds,
+      boolean withAccidents) {
+    countsAreExact = !withAccidents;
     InternalErrors.watch();
     boolean threaded = !(backgrounds instanceof ManualBackground);
     this.kind = kind;
@@ -54,7 +72,8 @@ final class Scene {
     maxTotal = config.maxTotal();
     mischief = new Mischief(random.nextLong(), threaded);
     List<Ledger.Hooked> hooks = List.of(Ledger.Hooked.values());
-    ledger = new Ledger(mischief, hooks.get(random.nextInt(hooks.size())), !threaded);
+    ledger =
+        new Ledger(mischief, hooks.get(random.nextInt(hooks.size())), !threaded && !withAccidents);
     ledger.limit = maxTotal;
     ledger.maySeize = config.reclaimAfter().isPresent();
     listener = new UnreliableListener(random.nextBoolean());
@@ -117,8 +136,12 @@ final class Scene {
   }
 
   /** Calls one of the management methods. */
-  @SuppressWarnings("FutureReturnValueIgnored") // A warm-up may fail or be overtaken.
   void manage() {
+    Accidents.whileManaging(this::manageAtRandom);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A warm-up may fail or be overtaken.
+  private void manageAtRandom() {
     Party party = anyParty(random);
     switch (random.nextInt(10)) {
       case 0, 1 -> resize(1 + random.nextInt(config.maxTotal() + 2));
@@ -133,7 +156,7 @@ final class Scene {
         int room = maxTotal - (kind == Kind.KEYED ? reserved() - party.reserved() : 0);
         int objects = random.nextInt(Math.min(room, party.quota.max()) + 1);
         CompletableFuture<Void> warmUp =
-            pool.engine().warmUp(((LaneLender<Item>) party.lender.get()).lane, objects);
+            pool.management().warmUp((LaneLender<Item>) party.lender.get(), objects);
         if (random.nextBoolean()) {
           warmUp.cancel(false);
         }
@@ -164,7 +187,9 @@ final class Scene {
   CompletableFuture<Void> shutdown() {
     closing = true;
     ledger.maySeize |= config.destroyLentOnShutdown();
-    return pool.shutdown();
+    AtomicReference<CompletableFuture<Void>> done = new AtomicReference<>();
+    Accidents.whileManaging(() -> done.set(pool.shutdown()));
+    return done.get();
   }
 
   /** Says why the pool is not as it must be once its hooks have finished and nobody is acting. */
@@ -191,7 +216,7 @@ final class Scene {
         || stats.waiting() != waiting
         || stats.total() != ledger.places()
         || stats.total() != stats.active() + stats.idle()
-        || stats.total() != stats.created() - stats.destroyed()) {
+        || (countsAreExact && stats.total() != stats.created() - stats.destroyed())) {
       why = "The counts are wrong: " + ledger.places() + " objects under a cap of " + maxTotal;
     } else if (committed > maxTotal && !squeezed) {
       why = "A reserved object is on loan to somebody else";
@@ -206,18 +231,6 @@ final class Scene {
       ledger.limit = maxTotal;
     }
     return Optional.empty();
-  }
-
-  /** Returns whether some slot is on the one-CAS path, so that a test can prove it got there. */
-  boolean hasUntimedSlot() {
-    Engine<Item> engine = pool.engine();
-    boolean[] found = {false};
-    engine.coordinator.run(
-        () ->
-            engine.sources.forEach(
-                source ->
-                    source.forEachSlot(slot -> found[0] |= !Slot.has(slot.word, Slot.TIMED))));
-    return found[0];
   }
 
   private final class UnreliableListener implements PoolListener {

@@ -5,6 +5,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.cistern.internal.pools.KeyedPool;
+import dev.cistern.internal.pools.PlainPool;
 import dev.cistern.pool.Lease;
 import dev.cistern.pool.Lender;
 import dev.cistern.pool.PoolConfig;

@@ -2,6 +2,7 @@ package dev.cistern.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cistern.internal.pools.KeyedPool;
 import dev.cistern.pool.PoolConfig;
 import java.time.Duration;
 import java.util.Random;
@@ -28,18 +29,24 @@ class SimulationTest {
   @ParameterizedTest
   @EnumSource
   void guaranteesHold(Scene.Kind kind) {
-    Seeds.run(150, seed -> simulate(kind, new Random(new SplittableRandom(seed).nextLong())));
+    Seeds.run(150, seed -> simulate(kind, seed, false));
     assertThat(roundsWithUntimedSlots).hasPositiveValue();
   }
 
-  private void simulate(Scene.Kind kind, Random random) {
+  void simulate(Scene.Kind kind, long seed, boolean withAccidents) {
+    Random random = new Random(new SplittableRandom(seed).nextLong());
+    Accidents.stop();
     ManualBackground background = new ManualBackground();
     PoolConfig config = RandomConfig.draw(random).ticker(background::now).build();
-    Scene scene = new Scene(kind, random, config, background);
-    Borrowers borrowers = new Borrowers(scene, false);
+    Scene scene = new Scene(kind, random, config, background, withAccidents);
+    Borrowers borrowers =
+        new Borrowers(scene, withAccidents ? Borrowers.Blocking.NEVER : Borrowers.Blocking.BRIEFLY);
     int lastRound = random.nextInt(2 * ROUNDS);
     for (int round = 0; round <= Math.min(lastRound, ROUNDS); round++) {
       scene.mischief.start(random.nextBoolean() ? 0 : random.nextInt(300));
+      if (withAccidents) {
+        Accidents.start(random.nextLong(), false);
+      }
       int steps = random.nextInt(60);
       int shutdownAt = round == lastRound ? random.nextInt(steps + 1) : -1;
       for (int step = 0; step < steps; step++) {
@@ -48,11 +55,15 @@ class SimulationTest {
         }
         step(scene, borrowers, background, random);
         Thread.interrupted(); // Left by a hook that threw InterruptedException.
+        if (!withAccidents) {
+          background.repairIfNeeded(); // A borrow that does not wait would wait for that.
+        }
         scene.ledger.assertClean();
       }
       scene.mischief.stop();
+      Accidents.stop();
       assertAtRest(scene, background);
-      roundsWithUntimedSlots.addAndGet(scene.hasUntimedSlot() ? 1 : 0);
+      roundsWithUntimedSlots.addAndGet(scene.sawUntimedLoan ? 1 : 0);
     }
     borrowers.finish();
     assertAtRest(scene, background);
@@ -81,8 +92,7 @@ class SimulationTest {
 
   private static void assertAtRest(Scene scene, ManualBackground background) {
     background.runAll();
-    if (scene.pool.engine().sources.stream()
-        .anyMatch(source -> source.backOff.currentFailure() != null)) {
+    if (scene.unrest().isPresent() && scene.pool.stats().creationFailures() > 0) {
       background.pass(LONGEST_BACK_OFF);
     }
     scene.ledger.assertClean();

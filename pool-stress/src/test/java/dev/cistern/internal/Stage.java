@@ -1,5 +1,8 @@
 package dev.cistern.internal;
 
+import dev.cistern.internal.lending.Slots;
+import dev.cistern.internal.pools.KeyedPool;
+import dev.cistern.internal.pools.PlainPool;
 import dev.cistern.pool.Fairness;
 import dev.cistern.pool.Lease;
 import dev.cistern.pool.Lender;
@@ -90,27 +93,29 @@ public final class Stage {
   }
 
   PlainPool<Object> plain(Fairness fairness) {
-    return PlainPool.open(new Counting(), config.maxTotal(1).fairness(fairness).build(), INLINE);
+    return PlainPool.open(
+        new Counting(), config.maxTotal(1).fairness(fairness).build(), InlineBackground.FACTORY);
   }
 
   /** Returns a pool whose loans have hooks on both sides. */
   PlainPool<Object> hooked() {
-    return PlainPool.open(new Hooked(), config.maxTotal(1).build(), INLINE);
+    return PlainPool.open(new Hooked(), config.maxTotal(1).build(), InlineBackground.FACTORY);
   }
 
   KeyedPool<String, Object> keyed() {
     return KeyedPool.open(
-        key -> new Counting(), config.maxTotal(1).build(), Quota.upTo(1), Map.of(), INLINE);
+        key -> new Counting(),
+        config.maxTotal(1).build(),
+        Quota.upTo(1),
+        Map.of(),
+        InlineBackground.FACTORY);
   }
 
   /** Leaves the object idle, timed or not, and where the first part's hint points. */
   void warm(Lender<Object> lender) throws InterruptedException {
-    SlotLease<Object> lease = (SlotLease<Object>) lender.borrow();
-    lease.close();
-    overture = () -> ((LaneLender<Object>) lender).hintAt(lease.slot);
-    if (!timed) {
-      lease.slot.clearFlags(Slot.TIMED); // As heavy use would.
-    }
+    Lease<Object> lease = lender.borrow();
+    overture = Slots.hintAt(lender, lease);
+    Slots.close(lease, timed);
   }
 
   /** Returns a loan that was taken by hint, so that its slot is still on a free list. */
@@ -165,19 +170,4 @@ public final class Stage {
       touch();
     }
   }
-
-  private static final Background.Factory INLINE =
-      (name, clock, onAlarm) ->
-          new Background() {
-            @Override
-            public void execute(Runnable task) {
-              task.run();
-            }
-
-            @Override
-            public void ringBy(long time) {}
-
-            @Override
-            public void windDown() {}
-          };
 }

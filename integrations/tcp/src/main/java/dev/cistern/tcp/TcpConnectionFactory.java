@@ -105,6 +105,11 @@ public final class TcpConnectionFactory implements PooledObjectFactory<TcpConnec
   }
 
   @Override
+  public void abortObject(TcpConnection connection) throws IOException {
+    connection.close();
+  }
+
+  @Override
   public void destroyObject(TcpConnection connection) throws IOException {
     connection.close();
   }

@@ -52,7 +52,7 @@ public final class Cluster {
 
   /** Returns how many requests of this kind the pools allow at once. */
   public int capacity(boolean write) {
-    long sum = allNodes().mapToLong(node -> node.pool(write).pool().stats().maxTotal()).sum();
+    long sum = allNodes().mapToLong(node -> node.pool(write).pool().maxTotal()).sum();
     return (int) Math.min(sum, 1 << 20);
   }
 

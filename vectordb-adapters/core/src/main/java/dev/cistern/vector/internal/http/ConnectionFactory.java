@@ -3,10 +3,8 @@ package dev.cistern.vector.internal.http;
 import dev.cistern.pool.PooledObjectFactory;
 import dev.cistern.vector.Operation;
 import dev.cistern.vector.VectorConnection;
-import dev.cistern.vector.spi.BackendException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 
@@ -16,21 +14,14 @@ public final class ConnectionFactory implements PooledObjectFactory<VectorConnec
   private final HttpUrl url;
   private final OkHttpClient http;
   private final boolean discovered;
-  private final Consumer<BackendException> onFailure;
   private final Set<Deadline> probes = ConcurrentHashMap.newKeySet();
 
   /** Makes a factory for one of the store's nodes, or for a host that the server named. */
   public ConnectionFactory(Settings settings, HttpUrl url, boolean discovered) {
-    this(settings, url, discovered, failure -> {});
-  }
-
-  ConnectionFactory(
-      Settings settings, HttpUrl url, boolean discovered, Consumer<BackendException> onFailure) {
     this.settings = settings;
     this.url = url;
     this.http = settings.httpClients().forHost(url);
     this.discovered = discovered;
-    this.onFailure = onFailure;
   }
 
   @Override
@@ -41,7 +32,6 @@ public final class ConnectionFactory implements PooledObjectFactory<VectorConnec
       return connection;
     } catch (AttemptFailure e) {
       connection.close();
-      onFailure.accept(e.failure);
       throw Failures.translate(settings.backend().name(), Operation.CONNECT, null, e.failure);
     } catch (RuntimeException e) {
       connection.close();

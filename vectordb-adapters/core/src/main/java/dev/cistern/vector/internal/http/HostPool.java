@@ -4,25 +4,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.cistern.Cistern;
 import dev.cistern.pool.Lease;
-import dev.cistern.pool.ObjectCreationException;
 import dev.cistern.pool.ObjectPool;
+import dev.cistern.pool.Outage;
 import dev.cistern.pool.PoolClosedException;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.PoolExhaustedException;
 import dev.cistern.pool.PoolTimeoutException;
 import dev.cistern.vector.VectorConnection;
-import dev.cistern.vector.VectorStoreException;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import okhttp3.HttpUrl;
-import org.jspecify.annotations.Nullable;
 
 /** A pool of connections to one host, whose failures are told in a store's terms. */
 public final class HostPool {
@@ -30,13 +25,13 @@ public final class HostPool {
   private final ConnectionFactory factory;
   private final ObjectPool<VectorConnection> pool;
   private final long maxWaitNanos;
-  private final Set<Consumer<BackendException>> waiters = ConcurrentHashMap.newKeySet();
 
   HostPool(Settings settings, HttpUrl url, boolean discovered, PoolConfig config) {
     this.url = url;
     this.maxWaitNanos = TimeUnit.NANOSECONDS.convert(config.maxWait());
-    this.factory = new ConnectionFactory(settings, url, discovered, this::failWaiters);
-    this.pool = Cistern.pool(factory, config);
+    this.factory = new ConnectionFactory(settings, url, discovered);
+    // A wrong key should fail at once, and calls queued for a dead node should move to another.
+    this.pool = Cistern.pool(factory, config.toBuilder().outage(Outage.FAIL).build());
   }
 
   public ObjectPool<VectorConnection> pool() {
@@ -72,23 +67,12 @@ public final class HostPool {
   }
 
   private Lease<VectorConnection> borrow(Deadline deadline) {
-    Lease<VectorConnection> lease;
-    do {
-      lease = borrowUnlessOutdated(deadline);
-    } while (lease == null);
-    return lease;
-  }
-
-  /** Returns null if all that came back is a failure to connect from before this call waited. */
-  private @Nullable Lease<VectorConnection> borrowUnlessOutdated(Deadline deadline) {
     CompletableFuture<Lease<VectorConnection>> loan =
         pool.borrowAsync(Duration.ofNanos(Math.min(deadline.check(), maxWaitNanos)));
     if (loan.isDone() && !loan.isCompletedExceptionally()) {
       return loan.join();
     }
     Runnable abort = () -> loan.completeExceptionally(Deadline.cancellation());
-    Consumer<BackendException> waiter = loan::completeExceptionally;
-    waiters.add(waiter);
     deadline.watch(abort);
     try {
       return loan.get();
@@ -99,29 +83,9 @@ public final class HostPool {
       }
       throw Deadline.interrupted();
     } catch (ExecutionException e) {
-      Throwable failure = requireNonNullElse(e.getCause(), e);
-      // failWaiters tells everybody who is waiting at the time, before the pool hears of it. So one
-      // that comes from the pool is older than this wait, and the server may be back by now.
-      if (failure instanceof ObjectCreationException
-          && failure.getCause() instanceof VectorStoreException made
-          && made.getCause() instanceof BackendException told
-          && told.kind() != Kind.CANCELLED) {
-        return null;
-      }
-      throw AttemptFailure.unsent(explain(failure));
+      throw AttemptFailure.unsent(explain(requireNonNullElse(e.getCause(), e)));
     } finally {
       deadline.unwatch(abort);
-      waiters.remove(waiter);
-    }
-  }
-
-  /**
-   * The pool would keep them waiting for a retry. But a wrong key should fail at once, and calls
-   * queued for a dead node should move to another.
-   */
-  private void failWaiters(BackendException failure) {
-    if (failure.kind() != Kind.CANCELLED) {
-      waiters.forEach(waiter -> waiter.accept(failure));
     }
   }
 

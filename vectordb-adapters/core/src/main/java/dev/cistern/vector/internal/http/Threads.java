@@ -5,7 +5,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Makes every thread that the vector core starts. Each is a daemon, and ends when it is idle. */
+/** Names the threads that the vector core starts. Each is a daemon, and ends when it is idle. */
 public final class Threads {
   private static final long IDLE_SECONDS = 30;
 
@@ -24,9 +24,6 @@ public final class Threads {
   }
 
   static Thread unstarted(String name, Runnable task) {
-    // It outlives the call that starts it, so it must not inherit that caller's thread-locals.
-    Thread thread = new Thread(null, task, "cistern-" + name, 0, false);
-    thread.setDaemon(true);
-    return thread;
+    return dev.cistern.internal.runtime.Threads.newDaemon("cistern-" + name, task);
   }
 }

@@ -1,0 +1,46 @@
+package dev.cistern.internal.observe;
+
+import java.net.InetAddress;
+import java.net.SocketAddress;
+import java.net.URI;
+import java.net.URL;
+import java.util.HexFormat;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+
+/** Writes a key or tenant without giving away a secret in it. */
+final class KeyNames {
+  private static final Pattern CREDENTIALS =
+      Pattern.compile(
+          "(?i)(?<=://)[^/?#\\s]*(?=@)|(?<=:)[^/:@\\s]+/[^/@\\s]+(?=@)"
+              + "|(?<=(?:password|passwd|pwd|secret|token|key)=)[^&;,\\s]*");
+
+  /** Without this, a short password could be found by trying which gives the code. */
+  private static final long SALT = ThreadLocalRandom.current().nextLong();
+
+  private KeyNames() {}
+
+  static String of(Object key) {
+    if (key instanceof CharSequence || key instanceof URI || key instanceof URL) {
+      String text = key.toString();
+      String masked = CREDENTIALS.matcher(text).replaceAll("***");
+      return masked.equals(text) ? text : masked + code(text);
+    }
+    boolean plain =
+        key instanceof Number
+            || key instanceof Boolean
+            || key instanceof Character
+            || key instanceof Enum
+            || key instanceof UUID
+            || key instanceof Class
+            || key instanceof InetAddress
+            || key instanceof SocketAddress;
+    return plain ? key.toString() : key.getClass().getSimpleName() + code(key);
+  }
+
+  private static String code(Object key) {
+    return "#" + HexFormat.of().toHexDigits(new SplittableRandom(SALT + key.hashCode()).nextInt());
+  }
+}
