@@ -24,6 +24,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -247,7 +248,7 @@ class AsyncTest extends PoolFixture {
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
             new ThreadPoolExecutor.CallerRunsPolicy());
-    config.hookExecutor(isShutDown ? hooks : hooks::execute);
+    config.hookExecutor(isShutDown ? hooks : Executors.unconfigurableExecutorService(hooks));
     List<Thing> things = cycle(openPool(), 2);
     hooks.shutdown();
     managed.close();

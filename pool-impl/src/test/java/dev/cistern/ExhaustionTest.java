@@ -67,6 +67,7 @@ class ExhaustionTest {
     }
 
     /** Returns how many more frames should unwind before the work is done. */
+    @SuppressWarnings("InfiniteRecursion")
     private static int nearTheEndOfTheStack(ObjectPool<Object> pool, int frames) {
       int left;
       try {

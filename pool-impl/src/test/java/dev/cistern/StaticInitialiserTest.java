@@ -8,6 +8,7 @@ import dev.cistern.pool.ObjectPool;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.Quota;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -17,7 +18,7 @@ class StaticInitialiserTest {
   private static final PoolConfig ONE = PoolConfig.builder().maxTotal(1).initialSize(1).build();
 
   private static final class WarmsUp {
-    static final ObjectPool<Object> POOL = Cistern.pool(() -> new StringBuilder("a"));
+    static final ObjectPool<Object> POOL = Cistern.pool(() -> new AtomicInteger(1));
 
     static {
       POOL.warmUp(2).join();
@@ -25,7 +26,7 @@ class StaticInitialiserTest {
   }
 
   private static final class Borrows {
-    static final ObjectPool<Object> POOL = Cistern.pool(() -> new StringBuilder("a"), ONE);
+    static final ObjectPool<Object> POOL = Cistern.pool(() -> new AtomicInteger(1), ONE);
     static final String SEEN;
 
     static {
@@ -63,7 +64,7 @@ class StaticInitialiserTest {
 
   @Test
   void canBorrowAndClose() {
-    assertThat(Borrows.SEEN).isEqualTo("ab");
+    assertThat(Borrows.SEEN).isEqualTo("1b");
     assertThat(Borrows.POOL.stats().destroyed()).isEqualTo(1);
   }
 

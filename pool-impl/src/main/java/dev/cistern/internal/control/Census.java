@@ -48,19 +48,21 @@ record Census<T>(CommandRunner runner, Inventory<T> inventory, long sweepPeriod)
   Occupancy recent(Tenant<T> tenant) {
     Source<T> source = tenant.source;
     int limit = Math.min(source.total.max, inventory.total.cap);
-    Tally all = source.lastTally = refresh(source.lastTally, source.places, source);
+    Tally all = refresh(source.lastTally, source.places, source);
+    source.lastTally = all;
     if (tenant == source.common) {
       return occupancy(limit, source.total.used(), all, all, source.waiting);
     }
-    Tally own = tenant.lastTally = refresh(tenant.lastTally, tenant.places, source);
+    Tally own = refresh(tenant.lastTally, tenant.places, source);
+    tenant.lastTally = own;
     return occupancy(
         Math.min(limit, tenant.quota.max()), source.total.used(), own, all, tenant.queue.size());
   }
 
   private Tally refresh(@Nullable Tally last, Iterable<Place<T>> places, Source<T> source) {
-    boolean reusable =
-        last != null && source.live > LARGE && runner.now() - last.takenAt <= REUSE_NANOS;
-    return last != null && reusable ? last : add(places, new Tally());
+    return last != null && source.live > LARGE && runner.now() - last.takenAt <= REUSE_NANOS
+        ? last
+        : add(places, new Tally());
   }
 
   private static Occupancy occupancy(int max, int total, Tally loans, Tally objects, int waiting) {

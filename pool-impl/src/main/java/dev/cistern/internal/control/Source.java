@@ -192,7 +192,7 @@ final class Source<T> extends Chain.Link<Source<T>> {
   /** Returns how many of some objects would go to the tenant whose waiter came last. */
   long partFor(Tenant<T> tenant, long objects) {
     long reserved = Math.max(0, objects - (reservedDemand - tenant.reservedDemand));
-    long ownBurst = tenant.demand - tenant.reservedDemand;
+    long ownBurst = (long) tenant.demand - tenant.reservedDemand;
     long othersBurst = demand - reservedDemand - ownBurst;
     long burst = Math.min(shares.commonRoom(), objects - reservedDemand) - othersBurst;
     return Math.min(tenant.reservedDemand, reserved) + Math.max(0, Math.min(ownBurst, burst));

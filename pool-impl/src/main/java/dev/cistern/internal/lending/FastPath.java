@@ -42,7 +42,7 @@ abstract class FastPath<T> extends Hints<T> {
       return MethodHandles.lookup()
           .findVirtual(owner, name, MethodType.methodType(result, parameters));
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError(e);
+      throw new LinkageError(name, e);
     }
   }
 

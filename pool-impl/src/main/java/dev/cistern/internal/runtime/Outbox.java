@@ -37,7 +37,8 @@ final class Outbox {
 
   /** Runs what is left of the first steps. The caller has that count from {@link #added}. */
   void runUpTo(long count) {
-    for (Node done = lastRun.get(); done.number < count; done = lastRun.get()) {
+    Node done;
+    while ((done = requireNonNull(lastRun.get())).number < count) {
       Node node = requireNonNull(done.next);
       Runnable step = node.step;
       if (step != null) {

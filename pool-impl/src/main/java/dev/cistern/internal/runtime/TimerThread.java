@@ -1,5 +1,6 @@
 package dev.cistern.internal.runtime;
 
+import java.util.Iterator;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -113,12 +114,13 @@ final class TimerThread {
 
   /** Returns when the next is due. */
   private static long runWhatIsDue(long now) {
-    for (Due due : SCHEDULE) {
+    for (Iterator<Due> each = SCHEDULE.iterator(); each.hasNext(); ) {
+      Due due = each.next();
       if (due.at > now) {
         return due.at;
       }
       due.action.run();
-      SCHEDULE.remove(due);
+      each.remove();
     }
     return Clock.NEVER;
   }
