@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** The results of a run, and the summaries that are drawn from them. */
@@ -69,10 +70,30 @@ public final class Comparison {
     return overall;
   }
 
+  /** Returns the stale loans per million hand-overs of each strategy that was checked. */
+  Map<String, Double> staleLoans() {
+    Map<String, Double> stale = new LinkedHashMap<>();
+    outcomes.stream()
+        .filter(Outcome::countsStaleLoans)
+        .flatMap(outcome -> outcome.rows().stream())
+        .forEach(row -> stale.merge(row.strategy(), row.score(), Math::max));
+    return stale;
+  }
+
+  /** Leaves out the rivals that do not order their returns, or were seen to lend stale objects. */
+  Optional<Standing> againstBestSafeRival(Outcome outcome) {
+    Map<String, Double> stale = staleLoans();
+    return outcome
+        .bestRival(row -> row.ordersReturns() && stale.getOrDefault(row.strategy(), 0.0) == 0)
+        .map(rival -> new Standing(outcome, rival));
+  }
+
   /** Returns each scenario against its best rival, the worst first. */
   List<Standing> ranking() {
     return outcomes.stream()
-        .flatMap(outcome -> outcome.bestRival().map(rival -> new Standing(outcome, rival)).stream())
+        .flatMap(
+            outcome ->
+                outcome.bestRival(row -> true).map(rival -> new Standing(outcome, rival)).stream())
         .sorted(Comparator.comparingDouble(Standing::ratio))
         .toList();
   }

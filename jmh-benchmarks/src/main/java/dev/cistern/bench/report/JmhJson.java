@@ -43,6 +43,10 @@ public final class JmhJson {
           Map.entry(Readings.OBJECTS_LEFT, "objects left"),
           Map.entry(Readings.TOTAL_WAIT, "ms waited in all"),
           Map.entry(Readings.IDLE_CPU, "% of a core"),
+          Map.entry(Readings.STALE_LOANS, "stale per million"),
+          Map.entry(Readings.OTHERS_SERVED, "ms to serve the others"),
+          Map.entry(Readings.LAST_TIMEOUT, "ms until the last fails"),
+          Map.entry(Readings.THREADS, "threads in the JVM"),
           Map.entry(Readings.CYCLES, "cycles/us"));
 
   private JmhJson() {}

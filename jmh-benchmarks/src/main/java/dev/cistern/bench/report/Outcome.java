@@ -4,7 +4,9 @@ import dev.cistern.bench.scenario.Readings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Every strategy's result in one scenario.
@@ -13,6 +15,26 @@ import java.util.Optional;
  * @param isThroughput whether the scores are rates; all others are better when lower
  */
 record Outcome(String name, String about, String unit, boolean isThroughput, List<Row> rows) {
+  /** The readings that go beside a score, each with the words around it. */
+  private static final List<Map.Entry<String, String>> DETAILS =
+      List.of(
+          Map.entry(Readings.HAND_OVERS, "%s hand-overs checked"),
+          Map.entry(Readings.OTHERS_SERVED_AT_WORST, "%s in the worst round"),
+          Map.entry(Readings.OTHERS_SERVED_UNHINDERED, "%s with no slow callback"),
+          Map.entry(Readings.LONGEST_WAIT, "the longest wait was %s ms"),
+          Map.entry(Readings.NOT_TIMED_OUT, "cut short with %s yet to time out"),
+          Map.entry(Readings.HEAP, "%s MB more heap"),
+          Map.entry(Readings.OUTSIDE_HEAP, "%s MB more outside it"));
+
+  /** Returns whether the scores count faults. Those should be 0, so they have no ratios. */
+  boolean countsStaleLoans() {
+    return subject().readings().containsKey(Readings.STALE_LOANS);
+  }
+
+  boolean hasRatio(Row row) {
+    return !countsStaleLoans() && !row.equals(subject());
+  }
+
   /** Returns the row that ratios refer to: the first of Cistern's, or else the first of all. */
   Row subject() {
     return rows.stream()
@@ -27,8 +49,11 @@ record Outcome(String name, String about, String unit, boolean isThroughput, Lis
     return isThroughput ? subject / row.score() : row.score() / subject;
   }
 
-  Optional<Row> bestRival() {
-    return rows.stream().filter(row -> row.isRival() && !row.equals(subject())).min(bestFirst());
+  Optional<Row> bestRival(Predicate<Row> eligible) {
+    return rows.stream()
+        .filter(row -> row.isRival() && hasRatio(row))
+        .filter(eligible)
+        .min(bestFirst());
   }
 
   Comparator<Row> bestFirst() {
@@ -52,7 +77,7 @@ record Outcome(String name, String about, String unit, boolean isThroughput, Lis
   /** Returns what a reader must know to take a row's ratio rightly. */
   String remarks(Row row) {
     List<String> remarks = new ArrayList<>();
-    if (!row.equals(subject()) && !row.differsFrom(subject())) {
+    if (hasRatio(row) && !row.differsFrom(subject())) {
       remarks.add(row.doubt());
     }
     if (row.isNoPool() && allocationLead().isPresent()) {
@@ -65,6 +90,14 @@ record Outcome(String name, String about, String unit, boolean isThroughput, Lis
     double starved = row.reading(Readings.NEVER_SERVED);
     if (starved > 0) {
       remarks.add(Figures.error(starved) + " threads never served");
+    }
+    for (Map.Entry<String, String> detail : DETAILS) {
+      if (row.readings().containsKey(detail.getKey())) {
+        remarks.add(detail.getValue().formatted(Figures.number(row.reading(detail.getKey()))));
+      }
+    }
+    if (countsStaleLoans() && !row.ordersReturns()) {
+      remarks.add("its return is unordered, which not every processor shows");
     }
     return String.join("; ", remarks);
   }

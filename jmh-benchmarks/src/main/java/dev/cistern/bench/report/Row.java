@@ -24,6 +24,14 @@ record Row(
     return !isCistern() && !isNoPool();
   }
 
+  /**
+   * Returns whether the pool is written so that a return happens-before the next loan. Stormpot
+   * frees its slot with an opaque store. No measurement can clear it, as x86 orders all stores.
+   */
+  boolean ordersReturns() {
+    return !strategy.startsWith("stormpot");
+  }
+
   /** Returns whether the confidence intervals are known and do not overlap. */
   boolean differsFrom(Row other) {
     return Math.abs(score - other.score) > error + other.error;

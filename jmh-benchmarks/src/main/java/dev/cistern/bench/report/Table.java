@@ -2,12 +2,15 @@ package dev.cistern.bench.report;
 
 import dev.cistern.bench.scenario.Readings;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Text in rows and columns, for the terminal and the page alike. */
 record Table(List<Column> columns, List<List<String>> rows) {
+  private static final String STALE = "Stale loans per million hand-overs";
   private static final List<String> WAITS = List.of("p50", "p90", "p99", "p99.9", "max", "fair");
 
   record Column(String heading, boolean isNumber) {}
@@ -26,7 +29,7 @@ record Table(List<Column> columns, List<List<String>> rows) {
                 Figures.error(row.error()),
                 outcome.unit(),
                 Figures.bytes(row.bytes()),
-                row.equals(outcome.subject()) ? "" : Figures.ratio(outcome.ratio(row)),
+                outcome.hasRatio(row) ? Figures.ratio(outcome.ratio(row)) : "",
                 outcome.remarks(row)));
       }
     }
@@ -43,32 +46,66 @@ record Table(List<Column> columns, List<List<String>> rows) {
         rows);
   }
 
+  /** Returns a row for each strategy, with its stale loans if the run counted any strategy's. */
   static Table overall(Comparison comparison) {
-    return new Table(
-        List.of(text("Against"), number("Geometric mean"), number("Median"), number("Scenarios")),
-        comparison.overall().stream()
-            .map(
-                one ->
-                    List.of(
-                        one.strategy(),
-                        Figures.ratio(one.geometricMean()),
-                        Figures.ratio(one.median()),
-                        Integer.toString(one.scenarios())))
-            .toList());
+    Map<String, Double> stale = comparison.staleLoans();
+    Map<String, List<String>> ratios = new LinkedHashMap<>();
+    stale.keySet().forEach(strategy -> ratios.put(strategy, List.of("", "", "")));
+    for (Comparison.Overall one : comparison.overall()) {
+      ratios.put(
+          one.strategy(),
+          List.of(
+              Figures.ratio(one.geometricMean()),
+              Figures.ratio(one.median()),
+              Integer.toString(one.scenarios())));
+    }
+    List<List<String>> rows = new ArrayList<>();
+    ratios.forEach(
+        (strategy, cells) -> {
+          String perMillion = Figures.number(stale.getOrDefault(strategy, Double.NaN));
+          rows.add(joined(List.of(strategy), cells, List.of(perMillion)));
+        });
+    Table table =
+        new Table(
+            List.of(
+                text("Against"),
+                number("Geometric mean"),
+                number("Median"),
+                number("Scenarios"),
+                number(STALE)),
+            rows);
+    return stale.isEmpty() ? table.without(STALE) : table;
   }
 
   static Table ranking(Comparison comparison) {
     return new Table(
-        List.of(text("Scenario"), text("Best rival"), number("Ratio"), text("Verdict")),
+        List.of(
+            text("Scenario"),
+            text("Best rival"),
+            number("Ratio"),
+            text("Verdict"),
+            text("Best safe rival"),
+            number("Ratio"),
+            text("Verdict")),
         comparison.ranking().stream()
             .map(
                 one ->
-                    List.of(
-                        one.outcome().title(),
-                        one.rival().strategy(),
-                        Figures.ratio(one.ratio()),
-                        one.verdict()))
+                    joined(
+                        List.of(one.outcome().title()),
+                        standing(one),
+                        comparison
+                            .againstBestSafeRival(one.outcome())
+                            .map(Table::standing)
+                            .orElse(List.of("none ran", "", ""))))
             .toList());
+  }
+
+  private static List<String> standing(Comparison.Standing one) {
+    return List.of(one.rival().strategy(), Figures.ratio(one.ratio()), one.verdict());
+  }
+
+  private static List<String> joined(List<String> left, List<String> middle, List<String> right) {
+    return Stream.of(left, middle, right).flatMap(List::stream).toList();
   }
 
   /** Returns the percentiles of the wait: no rows, if the scenario does not measure them. */

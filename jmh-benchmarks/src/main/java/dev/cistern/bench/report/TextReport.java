@@ -16,7 +16,10 @@ public final class TextReport {
             + " is than the row. Error: 95% confidence.",
         Table.results(comparison.outcomes));
     section(lines, "Ratios over the throughput scenarios", Table.overall(comparison));
-    section(lines, "Against the best rival, the worst first", Table.ranking(comparison));
+    section(
+        lines,
+        "Against the best rival, the worst first. A safe one orders each return before the next loan.",
+        Table.ranking(comparison));
     lines.addAll(comparison.gaps);
     comparison.conditions.forEach((heading, text) -> lines.add(heading + ": " + text));
     return String.join(System.lineSeparator(), lines);

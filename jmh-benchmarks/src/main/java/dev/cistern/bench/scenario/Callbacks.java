@@ -3,12 +3,9 @@ package dev.cistern.bench.scenario;
 import static dev.cistern.bench.scenario.Fixture.HOLD;
 import static dev.cistern.bench.scenario.Fixture.POOL;
 
+import dev.cistern.bench.strategy.AsyncStrategy;
 import dev.cistern.bench.strategy.Contender;
 import dev.cistern.bench.strategy.Cost;
-import dev.cistern.bench.strategy.Option;
-import dev.cistern.bench.strategy.PoolSpec;
-import dev.cistern.bench.strategy.Strategy;
-import dev.cistern.bench.strategy.Style;
 import java.util.concurrent.Future;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -23,16 +20,14 @@ import org.openjdk.jmh.infra.Blackhole;
 public class Callbacks extends Defaults {
   private static final int QUEUED = 1_000;
 
-  @Param({"CISTERN", "REACTOR_POOL"})
-  public Strategy strategy;
+  @Param public AsyncStrategy strategy;
 
   @Param("16")
   public int size;
 
   @Setup
   public void open() throws Exception {
-    Fixture.Installer.install(
-        strategy.open(PoolSpec.of(size, Style.ASYNC, Option.NONE)), Cost.NONE);
+    Fixture.Installer.install(strategy.open(size), Cost.NONE);
   }
 
   @Benchmark
@@ -44,8 +39,12 @@ public class Callbacks extends Defaults {
       cycles[i] = ((Contender.Async<?>) POOL).submit(HOLD, sink);
     }
     lent.release();
+    awaitAll(cycles);
+  }
+
+  static void awaitAll(Future<?>[] cycles) throws Exception {
     // The last first, so that this thread is woken once and not for each.
-    for (int i = QUEUED - 1; i >= 0; i--) {
+    for (int i = cycles.length - 1; i >= 0; i--) {
       cycles[i].get();
     }
   }

@@ -32,12 +32,32 @@ public final class Readings implements InternalProfiler {
   public static final String OBJECTS_LEFT = "objects.left";
   public static final String IDLE_CPU = "idle.cpu";
 
+  public static final String STALE_LOANS = "stale.loans";
+  public static final String HAND_OVERS = "hand.overs";
+
+  public static final String OTHERS_SERVED = "others.served";
+  public static final String OTHERS_SERVED_AT_WORST = OTHERS_SERVED + ".worst";
+  public static final String OTHERS_SERVED_UNHINDERED = OTHERS_SERVED + ".unhindered";
+
+  public static final String LAST_TIMEOUT = "last.timeout";
+  public static final String LONGEST_WAIT = "longest.wait";
+  public static final String NOT_TIMED_OUT = "not.timed.out";
+
+  public static final String THREADS = "threads";
+  public static final String HEAP = "heap";
+  public static final String OUTSIDE_HEAP = "outside.heap";
+
   private static final Queue<ScalarResult> pending = new ConcurrentLinkedQueue<>();
   private static final AtomicLong iterationNanos = new AtomicLong();
   private static final AtomicLong emptyCalls = new AtomicLong();
 
   static void record(String name, double value, String unit) {
     pending.add(new ScalarResult(name, value, unit, AggregationPolicy.AVG));
+  }
+
+  /** Records a figure that is added up over the iterations. */
+  static void recordSum(String name, double value, String unit) {
+    pending.add(new ScalarResult(name, value, unit, AggregationPolicy.SUM));
   }
 
   /** Asks for {@link #CYCLES}. */

@@ -12,12 +12,13 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** A new virtual thread for every borrow. */
+/** Borrowers that are virtual threads. */
 public class VirtualThreads extends Defaults {
   /** Why these benchmarks cannot run on an older JDK. */
   public static final String REQUIREMENT = "virtual threads need JDK 21 or newer";
 
   private static final int BATCH = 1_000;
+  private static final int LOANS_EACH = 50;
   private static final int SWARM = 100_000;
 
   /** Returns whether this JDK has virtual threads. */
@@ -74,10 +75,28 @@ public class VirtualThreads extends Defaults {
     }
   }
 
+  /** A new thread for every borrow. */
   @Benchmark
   @OperationsPerInvocation(BATCH)
   public void virtual(Carriers pool, Blackhole sink) throws Exception {
     pool.runAll(BATCH, () -> POOL.cycle(HOLD, sink), () -> {});
+  }
+
+  /** Each thread gives up its carrier during a loan, as for I/O, so most of them are waiting. */
+  @Benchmark
+  @OperationsPerInvocation(BATCH * LOANS_EACH)
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding is the load.
+  public void yielding(Carriers pool, Blackhole sink) throws Exception {
+    Task borrower =
+        () -> {
+          for (int i = 0; i < LOANS_EACH; i++) {
+            Object handle = POOL.borrow();
+            sink.consume(POOL.item(handle));
+            Thread.yield();
+            POOL.release(handle);
+          }
+        };
+    pool.runAll(BATCH, borrower, () -> {});
   }
 
   /** Every object is out until the last thread has started, so they all wait at the same time. */

@@ -14,6 +14,7 @@ import dev.cistern.pool.Quota;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.CompilerControl;
 import org.openjdk.jmh.infra.Blackhole;
 
@@ -36,7 +37,7 @@ final class CisternPools {
       case FIFO -> builder.fairness(Fairness.FIFO);
       case LIFETIME -> builder.maxLifetime(PoolSpec.LIFETIME);
       case LEAKS -> builder.leakThreshold(PoolSpec.LEAK_THRESHOLD);
-      case NONE, HOOKS, METRICS -> {}
+      case NONE, HOOKS, VALIDATOR, METRICS -> {}
     }
     PoolConfig config = builder.build();
     return switch (spec.style()) {
@@ -87,7 +88,7 @@ final class CisternPools {
     return pool;
   }
 
-  private static class Leases implements Contender<Lease<Item>> {
+  private static class Leases implements Contender.Polling<Lease<Item>> {
     private final ManagedPool pool;
     final Lender<Item> lender;
 
@@ -99,6 +100,11 @@ final class CisternPools {
     @Override
     public Lease<Item> borrow() throws InterruptedException {
       return lender.borrow();
+    }
+
+    @Override
+    public @Nullable Lease<Item> tryBorrow() {
+      return lender.tryBorrow().orElse(null);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.cistern.bench.strategy;
 
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.CompilerControl;
 import org.openjdk.jmh.infra.Blackhole;
 
@@ -50,6 +51,12 @@ public interface Contender<H> {
     release(third);
     release(second);
     release(first);
+  }
+
+  /** A pool that can refuse at once. */
+  interface Polling<H> extends Contender<H> {
+    /** Borrows if an object is free. Null is a refusal, so that no wrapper is measured. */
+    @Nullable H tryBorrow() throws Exception;
   }
 
   /** A pool that lends without blocking. */

@@ -7,6 +7,8 @@ public enum Option {
   HOOKS,
   /** Those hooks, and validation before each loan. */
   TEST_ON_BORROW,
+  /** Validation only of an object that may have been idle for a second. */
+  VALIDATOR,
   /** Borrowers are served in order of arrival. */
   FIFO,
   /** Objects are retired at a certain age. */

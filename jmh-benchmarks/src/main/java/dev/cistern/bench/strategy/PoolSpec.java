@@ -22,12 +22,14 @@ public record PoolSpec(
     Cost creation,
     boolean virtualThreads) {
   static final Duration MAX_WAIT = Duration.ofSeconds(30);
+  static final Duration VALIDATE_AFTER_IDLE = Duration.ofSeconds(1);
   static final Duration LIFETIME = Duration.ofMinutes(30);
   static final Duration LEAK_THRESHOLD = Duration.ofMinutes(1);
 
   /** Returns a pool for platform threads, with one key and objects that cost nothing to make. */
   public static PoolSpec of(int size, Style style, Option option) {
-    PooledObjectFactory<Item> factory = option.runsHooks() ? new Hooks() : Item::new;
+    PooledObjectFactory<Item> factory =
+        option.runsHooks() ? new Hooks() : option == Option.VALIDATOR ? new Validator() : Item::new;
     return new PoolSpec(size, style, option, factory, keys(1), Cost.NONE, false);
   }
 

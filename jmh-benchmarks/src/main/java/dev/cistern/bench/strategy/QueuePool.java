@@ -2,9 +2,10 @@ package dev.cistern.bench.strategy;
 
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** The pool that people write themselves: a blocking queue of objects. */
-final class QueuePool implements BareObjects {
+final class QueuePool implements BareObjects, Contender.Polling<Item> {
   private final BlockingQueue<Item> idle;
 
   static Contender<?> open(PoolSpec spec) throws Exception {
@@ -21,6 +22,11 @@ final class QueuePool implements BareObjects {
   @Override
   public Item borrow() throws InterruptedException {
     return idle.take();
+  }
+
+  @Override
+  public @Nullable Item tryBorrow() {
+    return idle.poll();
   }
 
   @Override

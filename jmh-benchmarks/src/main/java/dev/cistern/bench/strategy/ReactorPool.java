@@ -9,6 +9,8 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.infra.Blackhole;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 import reactor.pool.Pool;
 import reactor.pool.PoolBuilder;
 import reactor.pool.PoolConfig;
@@ -20,14 +22,19 @@ class ReactorPool implements Contender<PooledRef<Item>> {
 
   static Contender<?> open(PoolSpec spec) {
     return spec.style() == Style.ASYNC
-        ? new Callbacks(spec)
-        : CallersHooks.around(new ReactorPool(spec), spec);
+        ? new Callbacks(spec, Schedulers.immediate())
+        : CallersHooks.around(new ReactorPool(spec, Schedulers.immediate()), spec);
   }
 
-  private ReactorPool(PoolSpec spec) {
+  static Contender<?> elastic(PoolSpec spec) {
+    return new Callbacks(spec, Schedulers.boundedElastic());
+  }
+
+  private ReactorPool(PoolSpec spec, Scheduler callbacks) {
     PoolBuilder<Item, PoolConfig<Item>> builder =
         PoolBuilder.from(Mono.fromCallable(spec.factory()::makeObject))
             .sizeBetween(spec.size(), spec.size())
+            .acquisitionScheduler(callbacks)
             .idleResourceReuseMruOrder();
     if (spec.option() == Option.LIFETIME) {
       builder.maxLifeTime(PoolSpec.LIFETIME);
@@ -63,8 +70,8 @@ class ReactorPool implements Contender<PooledRef<Item>> {
   private static final class Callbacks extends ReactorPool implements Async<PooledRef<Item>> {
     private final @Nullable CallersHooks<PooledRef<Item>> hooks;
 
-    Callbacks(PoolSpec spec) {
-      super(spec);
+    Callbacks(PoolSpec spec, Scheduler callbacks) {
+      super(spec, callbacks);
       hooks = spec.option().runsHooks() ? new CallersHooks<>(this, spec) : null;
     }
 

@@ -3,6 +3,7 @@ package dev.cistern.bench.strategy;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import stormpot.Allocator;
 import stormpot.Expiration;
 import stormpot.Pool;
@@ -13,7 +14,7 @@ import stormpot.Slot;
 import stormpot.Timeout;
 
 /** Stormpot 3 or 4, whichever the build chose. What only version 4 has is called by reflection. */
-final class StormpotPool implements Contender<Pooled<Item>> {
+final class StormpotPool implements Contender.Polling<Pooled<Item>> {
   private static final Timeout TIMEOUT = new Timeout(PoolSpec.MAX_WAIT);
   private static final boolean VERSION_4 = Pool.class.isInterface();
 
@@ -26,7 +27,12 @@ final class StormpotPool implements Contender<Pooled<Item>> {
 
   static Contender<?> tuned(PoolSpec spec) throws Exception {
     PoolBuilder<Pooled<Item>> builder = builder(spec);
-    if (spec.option() != Option.LIFETIME) {
+    if (spec.option() == Option.VALIDATOR) {
+      Expiration<Pooled<Item>> invalid =
+          slot -> !spec.factory().validateObject(slot.getPoolable().object);
+      builder.setExpiration(
+          invalid.every(PoolSpec.VALIDATE_AFTER_IDLE.toMillis(), TimeUnit.MILLISECONDS));
+    } else if (spec.option() != Option.LIFETIME) {
       // The default expiry reads the clock on every claim.
       builder.setExpiration(Expiration.never()).setBackgroundExpirationEnabled(false);
     }
@@ -83,6 +89,11 @@ final class StormpotPool implements Contender<Pooled<Item>> {
       throw new TimeoutException("A borrower starved");
     }
     return pooled;
+  }
+
+  @Override
+  public @Nullable Pooled<Item> tryBorrow() {
+    return tap.tryClaim();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static dev.cistern.bench.strategy.Option.FIFO;
 import static dev.cistern.bench.strategy.Option.LEAKS;
 import static dev.cistern.bench.strategy.Option.LIFETIME;
 import static dev.cistern.bench.strategy.Option.METRICS;
+import static dev.cistern.bench.strategy.Option.VALIDATOR;
 import static dev.cistern.bench.strategy.Style.ASYNC;
 import static dev.cistern.bench.strategy.Style.BRIDGE;
 import static dev.cistern.bench.strategy.Style.CLASSIC;
@@ -17,16 +18,28 @@ import java.util.Set;
  */
 @SuppressWarnings("ImmutableEnumChecker") // The openers are stateless and the sets unmodifiable.
 public enum Strategy {
-  CISTERN(CisternPools::bounded, CLASSIC, ASYNC, KEYED, BRIDGE, FIFO, LIFETIME, LEAKS, METRICS),
-  CISTERN_FIFO(CisternPools::fifo, CLASSIC, ASYNC, KEYED, BRIDGE, FIFO, LIFETIME, LEAKS, METRICS),
+  CISTERN(
+      CisternPools::bounded,
+      CLASSIC,
+      ASYNC,
+      KEYED,
+      BRIDGE,
+      VALIDATOR,
+      FIFO,
+      LIFETIME,
+      LEAKS,
+      METRICS),
+  CISTERN_FIFO(
+      CisternPools::fifo, CLASSIC, ASYNC, KEYED, BRIDGE, VALIDATOR, FIFO, LIFETIME, LEAKS, METRICS),
   COMMONS_POOL2(CommonsPools::standard, CLASSIC, KEYED, BRIDGE, FIFO, LEAKS, METRICS),
   COMMONS_POOL2_FAIR(CommonsPools::fair, CLASSIC, KEYED, BRIDGE, FIFO, LEAKS, METRICS),
   COMMONS_POOL2_TUNED(CommonsPools::tuned, CLASSIC, KEYED, BRIDGE, FIFO, LEAKS, METRICS),
   STORMPOT(StormpotPool::standard, LIFETIME, METRICS),
-  STORMPOT_TUNED(StormpotPool::tuned, LIFETIME, METRICS),
-  HIKARI_BAG(HikariBag::open, METRICS),
+  STORMPOT_TUNED(StormpotPool::tuned, VALIDATOR, LIFETIME, METRICS),
+  HIKARI_BAG(HikariBag::open, VALIDATOR, METRICS),
   REACTOR_POOL(ReactorPool::open, ASYNC, FIFO, LIFETIME, METRICS),
   BLOCKING_QUEUE(QueuePool::open, CLASSIC, FIFO, METRICS),
+  FAIR_SEMAPHORE(SemaphorePool::open, CLASSIC, FIFO, METRICS),
   NO_POOL(NoPool::open);
 
   private static final Set<Enum<?>> ANY_POOL =

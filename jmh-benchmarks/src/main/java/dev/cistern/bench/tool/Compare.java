@@ -34,12 +34,13 @@ import picocli.CommandLine.TypeConversionException;
     usageHelpWidth = 100,
     description = {
       "Compares object pools under JMH. Prints a table, and writes JMH's JSON, an HTML report and"
-          + " a chart. With no arguments it runs the core suite, in about five minutes.",
+          + " a chart. With no arguments it runs the core suite, in about six minutes.",
       ""
     },
     footerHeading = "%nExamples:%n",
     footer = {
       "  compare solo nested --strategies cistern,stormpot-tuned",
+      "  compare targets",
       "  compare --threads 32 --size 8 --hold sleep:2ms --create 20ms",
       "  compare 'options/*/hooks'",
       "  compare --from results.json"

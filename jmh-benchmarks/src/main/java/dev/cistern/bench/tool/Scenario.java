@@ -33,6 +33,10 @@ record Scenario(
     return new Scenario(name, about, owner, method, threads, Map.of(), all, all);
   }
 
+  Scenario named(String other) {
+    return new Scenario(other, about, owner, method, threads, params, strategies, able);
+  }
+
   Scenario with(String param, Object value) {
     Map<String, String> more = new HashMap<>(params);
     more.put(param, value.toString());
@@ -44,8 +48,13 @@ record Scenario(
     return keeping(other -> other instanceof Strategy pool && pool.supports(style, option));
   }
 
+  /** Leaves out these strategies, which cannot run it. */
+  Scenario without(Strategy... unable) {
+    return keeping(other -> !List.<Enum<?>>of(unable).contains(other));
+  }
+
   /** Runs at most so many of the candidates, the first that are able, unless others are named. */
-  Scenario preferring(int most, Strategy... candidates) {
+  Scenario preferring(int most, Enum<?>... candidates) {
     List<Enum<?>> chosen =
         Arrays.<Enum<?>>stream(candidates).filter(able::contains).limit(most).toList();
     return new Scenario(name, about, owner, method, threads, params, chosen, able);

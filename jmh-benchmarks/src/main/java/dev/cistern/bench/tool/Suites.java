@@ -3,7 +3,9 @@ package dev.cistern.bench.tool;
 import static dev.cistern.bench.strategy.Strategy.BLOCKING_QUEUE;
 import static dev.cistern.bench.strategy.Strategy.CISTERN;
 import static dev.cistern.bench.strategy.Strategy.COMMONS_POOL2;
+import static dev.cistern.bench.strategy.Strategy.COMMONS_POOL2_FAIR;
 import static dev.cistern.bench.strategy.Strategy.COMMONS_POOL2_TUNED;
+import static dev.cistern.bench.strategy.Strategy.FAIR_SEMAPHORE;
 import static dev.cistern.bench.strategy.Strategy.HIKARI_BAG;
 import static dev.cistern.bench.strategy.Strategy.NO_POOL;
 import static dev.cistern.bench.strategy.Strategy.REACTOR_POOL;
@@ -13,14 +15,20 @@ import dev.cistern.bench.report.Names;
 import dev.cistern.bench.scenario.Bursts;
 import dev.cistern.bench.scenario.Callbacks;
 import dev.cistern.bench.scenario.Cycles;
+import dev.cistern.bench.scenario.Exhaustion;
 import dev.cistern.bench.scenario.HandOver;
+import dev.cistern.bench.scenario.IdlePools;
 import dev.cistern.bench.scenario.Idleness;
 import dev.cistern.bench.scenario.Jdbc;
 import dev.cistern.bench.scenario.Keys;
 import dev.cistern.bench.scenario.Latency;
 import dev.cistern.bench.scenario.ManyPools;
+import dev.cistern.bench.scenario.MassTimeout;
 import dev.cistern.bench.scenario.Sizing;
+import dev.cistern.bench.scenario.SlowCallback;
+import dev.cistern.bench.scenario.Staleness;
 import dev.cistern.bench.scenario.VirtualThreads;
+import dev.cistern.bench.strategy.AsyncStrategy;
 import dev.cistern.bench.strategy.Cost;
 import dev.cistern.bench.strategy.JdbcStrategy;
 import dev.cistern.bench.strategy.Option;
@@ -43,9 +51,11 @@ final class Suites {
   private Suites() {}
 
   static List<Scenario> all() {
-    return Stream.of(core(), features(), adaptive(), options(), sizes(), threads(), jvm(), jdbc())
-        .flatMap(List::stream)
-        .toList();
+    List<Scenario> sources =
+        Stream.of(core(), features(), adaptive(), options(), sizes(), threads(), jvm(), jdbc())
+            .flatMap(List::stream)
+            .toList();
+    return Stream.concat(sources.stream(), Targets.from(sources).stream()).toList();
   }
 
   /** Returns the user's own load, measured for throughput and for waits. */
@@ -69,7 +79,10 @@ final class Suites {
             "core/handoff", "One thread borrows, another returns", HandOver.class, "handoff", 1),
         Scenario.of(
             "core/virtual", "A new virtual thread per borrow", VirtualThreads.class, "virtual", 1),
-        Scenario.of("core/tail", "The wait when objects are scarce", Latency.class, "tail", 1));
+        Scenario.of("core/tail", "The wait when objects are scarce", Latency.class, "tail", 1),
+        Scenario.of(
+                "core/stale", "Two threads take turns on one object", Staleness.class, "stale", 1)
+            .without(NO_POOL));
   }
 
   private static List<Scenario> features() {
@@ -88,14 +101,45 @@ final class Suites {
                 .preferring(3, commons));
       }
     }
-    all.add(
-        Scenario.of("features/async/queued", "1,000 borrows queue", Callbacks.class, "queued", 1)
-            .needing(Style.ASYNC, Option.NONE)
-            .preferring(2, BY_SPEED));
+    all.addAll(hooks());
+    all.addAll(slowPaths());
     for (int keys : List.of(10, 10_000)) {
       all.add(keyed("features/keyed/" + keys, keys, Option.NONE).preferring(3, commons));
     }
     return all;
+  }
+
+  private static List<Scenario> hooks() {
+    return Stream.of(
+            cycle("features/hooks/all", 1, Style.LEASE, Option.TEST_ON_BORROW),
+            cycle("features/hooks/validator", 1, Style.LEASE, Option.VALIDATOR),
+            cycle("features/hooks/lifetime", 1, Style.LEASE, Option.LIFETIME))
+        .map(scenario -> scenario.preferring(3, BY_SPEED))
+        .toList();
+  }
+
+  private static List<Scenario> slowPaths() {
+    Scenario queued =
+        async("features/async/queued", "1,000 borrows queue", Callbacks.class, "queued");
+    return List.of(
+        queued,
+        queued.named("features/async/one-object").with("size", 1),
+        async(
+            "features/async/slow-callback",
+            "The first callback blocks",
+            SlowCallback.class,
+            "delay"),
+        Scenario.of(
+                "features/try/full", "Refusals while all is lent", Exhaustion.class, "refused", 2)
+            .without(NO_POOL, REACTOR_POOL, COMMONS_POOL2, COMMONS_POOL2_FAIR, COMMONS_POOL2_TUNED)
+            .preferring(2, CISTERN, BLOCKING_QUEUE),
+        Scenario.of(
+                "features/shared/timeouts",
+                "Tenants time out together after 1 s",
+                MassTimeout.class,
+                "timeOut",
+                1)
+            .between(MassTimeout.WithTenants.values()));
   }
 
   private static List<Scenario> adaptive() {
@@ -158,8 +202,17 @@ final class Suites {
             VirtualThreads.class,
             "swarm",
             1);
-    return Stream.concat(platform, Stream.of(virtual))
-        .map(scenario -> scenario.preferring(4, BY_SPEED))
+    Scenario yielding =
+        Scenario.of(
+                "threads/yielding",
+                "1,000 virtual threads yield in each loan",
+                VirtualThreads.class,
+                "yielding",
+                1)
+            .preferring(3, CISTERN, BLOCKING_QUEUE, FAIR_SEMAPHORE);
+    return Stream.concat(
+            Stream.concat(platform, Stream.of(virtual)).map(one -> one.preferring(4, BY_SPEED)),
+            Stream.of(yielding))
         .toList();
   }
 
@@ -171,7 +224,10 @@ final class Suites {
         Scenario.of("jvm/escaping", "A lease that escapes", Cycles.class, "escaping", 2)
             .preferring(3, BY_SPEED),
         Scenario.of("jvm/idle", "A pool that nobody uses", Idleness.class, "idle", 1)
-            .preferring(3, CISTERN, STORMPOT_TUNED, NO_POOL));
+            .preferring(3, CISTERN, STORMPOT_TUNED, NO_POOL),
+        Scenario.of(
+                "jvm/idle-pools", "Many pools that nobody uses", IdlePools.class, "footprint", 1)
+            .preferring(4, CISTERN, COMMONS_POOL2_TUNED, REACTOR_POOL, NO_POOL));
   }
 
   private static List<Scenario> jdbc() {
@@ -195,6 +251,16 @@ final class Suites {
         .with("style", style)
         .with("option", option)
         .needing(style, option);
+  }
+
+  private static Scenario async(String name, String about, Class<?> owner, String method) {
+    return Scenario.of(name, about, owner, method, 1)
+        .between(AsyncStrategy.values())
+        .preferring(
+            3,
+            AsyncStrategy.CISTERN,
+            AsyncStrategy.REACTOR_POOL,
+            AsyncStrategy.REACTOR_POOL_ELASTIC);
   }
 
   private static Scenario keyed(String name, int keys, Option option) {

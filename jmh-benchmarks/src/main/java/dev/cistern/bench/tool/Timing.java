@@ -1,6 +1,8 @@
 package dev.cistern.bench.tool;
 
 import dev.cistern.bench.scenario.Latency;
+import dev.cistern.bench.scenario.OncePerFork;
+import dev.cistern.bench.scenario.Staleness;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
@@ -19,11 +21,15 @@ record Timing(int forks, int warmups, int iterations, int iterationMillis) {
         .forks(forks)
         .measurementIterations(iterations)
         .timeout(TimeValue.seconds(PATIENCE_SECONDS + TimeUnit.MILLISECONDS.toSeconds(window)));
-    if (scenario.owner().isAnnotationPresent(BenchmarkMode.class)) {
+    if (scenario.owner().isAnnotationPresent(OncePerFork.class)) {
+      options.warmupIterations(0).measurementIterations(1);
+    } else if (scenario.owner().isAnnotationPresent(BenchmarkMode.class)) {
       // These run a window of their own in each iteration, and one is warm-up enough.
       options.warmupIterations(Math.min(1, warmups));
       if (scenario.owner() == Latency.class) {
         options.param("windowMillis", Long.toString(window));
+      } else if (scenario.owner() == Staleness.class) {
+        options.param("windowMillis", Integer.toString(iterationMillis));
       }
     } else {
       // The compiler has to share the cores with a crowd, and needs longer.

@@ -30,9 +30,33 @@ class ReportTest {
             "solo stormpot 50 1 cycles/us 24 2x",
             "pair stormpot 200 1 cycles/us 24 0.5x",
             "stormpot 4x 2x 3",
-            "pair stormpot 0.5x behind",
-            "solo stormpot 2x ahead",
-            "nested stormpot 64x ahead");
+            "pair stormpot 0.5x behind none ran",
+            "solo stormpot 2x ahead none ran",
+            "nested stormpot 64x ahead none ran");
+  }
+
+  @Test
+  void aRivalIsSafeUnlessItsReturnIsUnorderedOrItLentAStaleObject() throws IOException {
+    List<String> lines =
+        table(
+            rate("solo", "CISTERN", 100, 1),
+            rate("solo", "STORMPOT_TUNED", 200, 1),
+            rate("solo", "HIKARI_BAG", 80, 1),
+            rate("solo", "BLOCKING_QUEUE", 50, 1),
+            stale("CISTERN", 0),
+            stale("STORMPOT_TUNED", 0),
+            stale("HIKARI_BAG", 7));
+
+    assertThat(lines)
+        .containsSubsequence(
+            "stale hikari-bag 7 0 stale per million - 2,000,000 hand-overs checked",
+            "Against Geometric mean Median Scenarios Stale loans per million hand-overs",
+            "cistern 0",
+            "stormpot-tuned 0.5x 0.5x 1 0",
+            "hikari-bag 1.25x 1.25x 1 7",
+            "blocking-queue 2x 2x 1 -",
+            "solo stormpot-tuned 0.5x behind blocking-queue 2x ahead")
+        .noneMatch(line -> line.startsWith("stale ") && line.matches(".*(ahead|behind|noise).*"));
   }
 
   @Test
@@ -61,7 +85,7 @@ class ReportTest {
         .contains(
             "tail cistern 10 0.1 ms p99.9 wait - 1.25x the fair wait",
             "tail stormpot 800 0.1 ms p99.9 wait - 80x 100x the fair wait; 56 threads never served",
-            "tail reactor-pool 0.8x behind")
+            "tail reactor-pool 0.8x behind reactor-pool 0.8x behind")
         .doesNotContain("Ratios over the throughput scenarios");
   }
 
@@ -71,7 +95,8 @@ class ReportTest {
         save(
             rate("solo", "CISTERN", 100, 1),
             rate("solo", "NO_POOL", 300, 1),
-            tail("CISTERN", 10, 0));
+            tail("CISTERN", 10, 0),
+            stale("CISTERN", 0));
     JmhJson.saveGaps(json, List.of("<script> failed"));
 
     HtmlReport.write(JmhJson.read(List.of(json)), folder);
@@ -116,6 +141,12 @@ class ReportTest {
         "\"wait.p99.9\": %s, \"wait.fair\": %s, \"never.served\": %s"
             .formatted(metric(millis, 0.1), metric(8, 0), metric(starved, 0));
     return result("tail", "ss", strategy, metric(1e6, 0), readings);
+  }
+
+  private static String stale(String strategy, double perMillion) {
+    String readings =
+        "\"stale.loans\": %s, \"hand.overs\": %s".formatted(metric(perMillion, 0), metric(2e6, 0));
+    return result("stale", "ss", strategy, metric(1e6, 0), readings);
   }
 
   /** Two iterations, spread to give that error at Student's t of 12.706; one if it is NaN. */

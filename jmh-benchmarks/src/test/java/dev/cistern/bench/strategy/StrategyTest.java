@@ -88,6 +88,16 @@ class StrategyTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "NO_POOL|REACTOR_POOL|COMMONS.*")
+  void pollingFindsNothingWhileAllIsLent(Strategy strategy) throws Exception {
+    Contender.Polling<?> pool =
+        (Contender.Polling<?>) strategy.open(PoolSpec.of(1, Style.LEASE, Option.NONE));
+    pool.borrow();
+
+    assertThat(pool.tryBorrow()).isNull();
+  }
+
   @Test
   void refusesWhatAPoolCannotDo() {
     assertThatThrownBy(() -> Strategy.STORMPOT.open(PoolSpec.of(1, Style.ASYNC, Option.NONE)))

@@ -62,7 +62,7 @@ class CompareTest {
 
   @Test
   void selectsBySuiteByTheStartOfANameAndByWildcard() {
-    assertThat(names("core")).hasSize(8);
+    assertThat(names("core")).hasSize(9);
     assertThat(names("Hand-off", "solo", "solo")).containsExactly("core/handoff", "core/solo");
     assertThat(names("features/keyed/10")).containsExactly("features/keyed/10");
     assertThat(names("options/*/leaks")).hasSize(7).allMatch(name -> name.endsWith("/leaks"));
@@ -76,6 +76,20 @@ class CompareTest {
     assertThat(plan.skipped())
         .hasSize(1 - plan.trials().size())
         .allMatch(why -> why.contains("JDK 21"));
+  }
+
+  @Test
+  void comparesEveryTargetWithTheRivalsThatItNames() {
+    Plan plan = Plan.of(Plan.select(List.of("targets/hooks", "targets/try-full")), List.of());
+
+    assertThat(plan.trials())
+        .map(Object::toString)
+        .containsExactly(
+            "targets/hooks cistern",
+            "targets/hooks stormpot-tuned",
+            "targets/hooks hikari-bag",
+            "targets/try-full cistern",
+            "targets/try-full blocking-queue");
   }
 
   /** JMH ignores a parameter that a benchmark lacks, and would quietly measure something else. */
