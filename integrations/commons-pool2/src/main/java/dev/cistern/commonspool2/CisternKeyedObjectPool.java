@@ -6,7 +6,6 @@ import dev.cistern.Cistern;
 import dev.cistern.pool.KeyedObjectPool;
 import dev.cistern.pool.Lease;
 import dev.cistern.pool.PoolConfig;
-import dev.cistern.pool.PoolException;
 import dev.cistern.pool.PoolStats;
 import dev.cistern.pool.Quota;
 import java.time.Duration;
@@ -29,6 +28,7 @@ public final class CisternKeyedObjectPool<K, T>
     implements org.apache.commons.pool2.KeyedObjectPool<K, T> {
   private final KeyedObjectPool<K, T> pool;
   private final CommonsContract<T> contract;
+  private final Borrowing<T> borrowing;
   private final LoanBook<T> loans;
 
   /** Makes a pool with commons-pool2's default settings. */
@@ -43,22 +43,33 @@ public final class CisternKeyedObjectPool<K, T>
   }
 
   private CisternKeyedObjectPool(KeyedPooledObjectFactory<K, T> factory, ConvertedConfig settings) {
-    this(factory, settings.config(), settings.quota());
+    this(factory, settings.config(), settings.quota(), settings.waitsOnlyWhenAsked());
   }
 
   /** Makes a pool with Cistern's settings and one quota for every key. */
   public CisternKeyedObjectPool(
       KeyedPooledObjectFactory<K, T> factory, PoolConfig config, Quota quota) {
+    this(factory, config, quota, false);
+  }
+
+  private CisternKeyedObjectPool(
+      KeyedPooledObjectFactory<K, T> factory,
+      PoolConfig config,
+      Quota quota,
+      boolean waitsOnlyWhenAsked) {
     Wrappers<T> objects = new Wrappers<>(config);
     this.pool = Cistern.keyedPool(KeyFactory.adapters(factory, objects), config, quota);
     this.contract = new CommonsContract<>(pool, objects);
+    this.borrowing = new Borrowing<>(pool, objects, waitsOnlyWhenAsked);
     this.loans = objects;
   }
 
   /** Wraps an existing pool, at the cost of a map update per loan. Closing either closes both. */
   public CisternKeyedObjectPool(KeyedObjectPool<K, T> pool) {
     this.pool = requireNonNull(pool, "pool");
-    this.contract = new CommonsContract<>(pool, new Wrappers<>());
+    Wrappers<T> none = new Wrappers<>();
+    this.contract = new CommonsContract<>(pool, none);
+    this.borrowing = new Borrowing<>(pool, none, false);
     this.loans = new LoanBook.InMap<>();
   }
 
@@ -69,20 +80,12 @@ public final class CisternKeyedObjectPool<K, T>
 
   @Override
   public T borrowObject(K key) throws Exception {
-    try {
-      return lend(key, pool.forKey(key).borrow());
-    } catch (PoolException failure) {
-      throw CommonsContract.translate(failure);
-    }
+    return lend(key, borrowing.from(pool.forKey(key)));
   }
 
-  /** Like {@link #borrowObject(Object)} with its own deadline. A negative one means none. */
+  /** Like {@link CisternObjectPool#borrowObject(Duration)} for one key. */
   public T borrowObject(K key, Duration maxWait) throws Exception {
-    try {
-      return lend(key, pool.forKey(key).borrow(CommonsContract.waitOf(maxWait)));
-    } catch (PoolException failure) {
-      throw CommonsContract.translate(failure);
-    }
+    return lend(key, borrowing.from(pool.forKey(key), maxWait));
   }
 
   private T lend(K key, Lease<T> lease) {
@@ -104,12 +107,15 @@ public final class CisternKeyedObjectPool<K, T>
     invalidateObject(key, object, DestroyMode.NORMAL);
   }
 
+  /**
+   * Destroys a lent object on this thread. What {@code destroyObject} throws is thrown as it is,
+   * even if it is checked, as {@link org.apache.commons.pool2.KeyedObjectPool} declares.
+   */
   @Override
   public void invalidateObject(K key, T object, DestroyMode mode) {
     Lease<T> lease = settle(key, object);
     if (lease != null) {
-      contract.condemn(object, mode);
-      lease.invalidate();
+      contract.invalidate(object, mode, lease::invalidate);
     }
   }
 
@@ -121,7 +127,7 @@ public final class CisternKeyedObjectPool<K, T>
         throw new IllegalStateException("The object was borrowed under another key");
       }
       loans.settle(object, loan);
-      if (loan.isRunning()) {
+      if (loan.claim()) {
         return loan.lease();
       }
     }
@@ -133,12 +139,24 @@ public final class CisternKeyedObjectPool<K, T>
   /** Makes one more idle object and waits for it. Does nothing when the key or pool is full. */
   @Override
   public void addObject(K key) throws Exception {
-    contract.addObject(() -> pool.forKey(key).stats(), objects -> pool.warmUp(key, objects));
+    // GenericKeyedObjectPool, unlike the plain pool, adds beyond its limit on idle objects.
+    contract.addObject(
+        () -> pool.forKey(key).stats(), Integer.MAX_VALUE, objects -> pool.warmUp(key, objects));
   }
 
+  /** Returns the keys that have objects or borrowers. */
   @Override
   public List<K> getKeys() {
-    return new ArrayList<>(pool.statsByKey().keySet());
+    List<K> keys = new ArrayList<>();
+    // The pool remembers an unused key for a while.
+    pool.statsByKey()
+        .forEach(
+            (key, stats) -> {
+              if (stats.total() > 0 || stats.waiting() > 0) {
+                keys.add(key);
+              }
+            });
+    return keys;
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.cistern.Cistern;
 import dev.cistern.pool.ObjectPool;
 import dev.cistern.pool.PoolConfig;
-import dev.cistern.pool.PoolException;
 import java.time.Duration;
 import java.util.NoSuchElementException;
 import org.apache.commons.pool2.DestroyMode;
@@ -25,6 +24,8 @@ import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
 public final class CisternObjectPool<T> implements org.apache.commons.pool2.ObjectPool<T> {
   private final ObjectPool<T> pool;
   private final CommonsContract<T> contract;
+  private final Borrowing<T> borrowing;
+  private final int maxIdle;
 
   /** Makes a pool with commons-pool2's default settings. */
   public CisternObjectPool(PooledObjectFactory<T> factory) {
@@ -33,20 +34,34 @@ public final class CisternObjectPool<T> implements org.apache.commons.pool2.Obje
 
   /** Makes a pool with converted settings, and logs a warning for each that has no equivalent. */
   public CisternObjectPool(PooledObjectFactory<T> factory, GenericObjectPoolConfig<T> config) {
-    this(factory, ConvertedConfig.of(config).logUnmatched().config());
+    this(factory, ConvertedConfig.of(config).logUnmatched());
+  }
+
+  private CisternObjectPool(PooledObjectFactory<T> factory, ConvertedConfig settings) {
+    this(factory, settings.config(), settings.waitsOnlyWhenAsked());
   }
 
   /** Makes a pool with Cistern's settings. */
   public CisternObjectPool(PooledObjectFactory<T> factory, PoolConfig config) {
+    this(factory, config, false);
+  }
+
+  private CisternObjectPool(
+      PooledObjectFactory<T> factory, PoolConfig config, boolean waitsOnlyWhenAsked) {
     Wrappers<T> objects = new Wrappers<>(config);
     this.pool = Cistern.pool(new FactoryAdapter<>(factory, objects), config);
     this.contract = new CommonsContract<>(pool, objects);
+    this.borrowing = new Borrowing<>(pool, objects, waitsOnlyWhenAsked);
+    this.maxIdle = config.maxIdle().orElse(Integer.MAX_VALUE);
   }
 
   /** Wraps an existing pool. Closing either closes both. */
   public CisternObjectPool(ObjectPool<T> pool) {
     this.pool = requireNonNull(pool, "pool");
-    this.contract = new CommonsContract<>(pool, new Wrappers<>());
+    Wrappers<T> none = new Wrappers<>();
+    this.contract = new CommonsContract<>(pool, none);
+    this.borrowing = new Borrowing<>(pool, none, false);
+    this.maxIdle = Integer.MAX_VALUE;
   }
 
   /** Returns the same pool under Cistern's API, for leases, statistics, metrics and resizing. */
@@ -56,20 +71,15 @@ public final class CisternObjectPool<T> implements org.apache.commons.pool2.Obje
 
   @Override
   public T borrowObject() throws Exception {
-    try {
-      return pool.borrowObject();
-    } catch (PoolException failure) {
-      throw CommonsContract.translate(failure);
-    }
+    return borrowing.from(pool).get();
   }
 
-  /** Like {@link #borrowObject()} with its own deadline. A negative one means none. */
+  /**
+   * Like {@link #borrowObject()} with its own deadline. A negative one means none. Zero waits for
+   * no other borrower, but does wait for a new object if there is room for one.
+   */
   public T borrowObject(Duration maxWait) throws Exception {
-    try {
-      return pool.borrowObject(CommonsContract.waitOf(maxWait));
-    } catch (PoolException failure) {
-      throw CommonsContract.translate(failure);
-    }
+    return borrowing.from(pool, maxWait).get();
   }
 
   @Override
@@ -82,16 +92,22 @@ public final class CisternObjectPool<T> implements org.apache.commons.pool2.Obje
     invalidateObject(object, DestroyMode.NORMAL);
   }
 
+  /**
+   * Destroys a lent object on this thread. What {@code destroyObject} throws is thrown as it is,
+   * even if it is checked, as {@link org.apache.commons.pool2.ObjectPool} declares.
+   */
   @Override
   public void invalidateObject(T object, DestroyMode mode) {
-    contract.condemn(object, mode);
-    pool.invalidateObject(object);
+    contract.invalidate(object, mode, () -> pool.invalidateObject(object));
   }
 
-  /** Makes one more idle object and waits for it. Does nothing when the pool is full. */
+  /**
+   * Makes one more idle object and waits for it. Does nothing at {@code maxTotal} or {@code
+   * maxIdle}.
+   */
   @Override
   public void addObject() throws Exception {
-    contract.addObject(pool::stats, pool::warmUp);
+    contract.addObject(pool::stats, maxIdle, pool::warmUp);
   }
 
   @Override

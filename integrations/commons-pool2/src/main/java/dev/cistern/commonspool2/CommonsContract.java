@@ -17,6 +17,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.commons.pool2.DestroyMode;
+import org.jspecify.annotations.Nullable;
 
 /** What commons-pool2's plain and keyed interfaces both promise, kept on a Cistern pool. */
 final class CommonsContract<T> {
@@ -41,6 +42,10 @@ final class CommonsContract<T> {
       return new IllegalStateException(failure.getMessage(), failure);
     }
     if (failure instanceof ObjectCreationException
+        && failure.getCause() instanceof Unusable object) {
+      return new NoSuchElementException(object.getMessage(), object.getCause());
+    }
+    if (failure instanceof ObjectCreationException
         && failure.getCause() instanceof Exception cause) {
       return cause;
     }
@@ -56,7 +61,8 @@ final class CommonsContract<T> {
   }
 
   /** Adds one idle object to the pool or key that {@code stats} describes, if there is room. */
-  void addObject(Supplier<PoolStats> stats, IntFunction<CompletableFuture<Void>> warmUp)
+  void addObject(
+      Supplier<PoolStats> stats, int maxIdle, IntFunction<CompletableFuture<Void>> warmUp)
       throws Exception {
     additions.lockInterruptibly();
     objects.additions.incrementAndGet();
@@ -68,13 +74,19 @@ final class CommonsContract<T> {
         return;
       }
       PoolStats now = stats.get();
-      if (hasRoom(now)) {
-        warmUp.apply(now.active() + now.idle() + 1).get();
+      if (hasRoom(now) && now.idle() < maxIdle) {
+        warmUp.apply(usableOrComing(now) + 1).get();
       }
     } catch (PoolException failure) {
       throw translate(failure);
     } catch (ExecutionException failure) {
-      throw failure.getCause() instanceof PoolException cause ? translate(cause) : failure;
+      if (!(failure.getCause() instanceof PoolException cause)) {
+        throw failure;
+      }
+      // An object that testOnCreate turns down is simply not added.
+      if (!(cause.getCause() instanceof Unusable object && object.getCause() == null)) {
+        throw translate(cause);
+      }
     } finally {
       objects.additions.decrementAndGet();
       additions.unlock();
@@ -82,11 +94,34 @@ final class CommonsContract<T> {
   }
 
   private static boolean hasRoom(PoolStats stats) {
-    return stats.active() + stats.idle() < stats.maxTotal();
+    return usableOrComing(stats) < stats.maxTotal();
   }
 
-  void condemn(T object, DestroyMode mode) {
-    objects.condemn(object, mode);
+  /**
+   * Has {@code endLoan} invalidate the object in the pool, then destroys it on this thread. A hook
+   * may need a lock that this thread holds, so waiting for the background would not do.
+   */
+  void invalidate(T object, DestroyMode mode, Runnable endLoan) {
+    Tracked<T> tracked = objects.lookUp(object);
+    if (tracked == null || !tracked.isLent()) {
+      endLoan.run();
+      return;
+    }
+    tracked.condemn(mode);
+    tracked.destruction.runAfter(endLoan).ifPresent(CommonsContract::<RuntimeException>rethrow);
+  }
+
+  /** Declaring the exception would break callers that compile against the bridge's own classes. */
+  @SuppressWarnings("unchecked")
+  private static <X extends Throwable> void rethrow(Throwable failure) throws X {
+    throw (X) failure;
+  }
+
+  static <F> F requireFactory(@Nullable F factory) {
+    if (factory == null) {
+      throw new IllegalArgumentException("The factory must not be null");
+    }
+    return factory;
   }
 
   /** As in commons-pool2, a pool that takes objects back cannot blame their late holders. */
@@ -99,26 +134,34 @@ final class CommonsContract<T> {
   /** Waits until the objects that have just been cleared are destroyed. */
   void awaitCleared() {
     PoolStats before = pool.stats();
-    long target = before.destroyed() + inTransit(before);
+    long target = before.destroyed() + beingDestroyed(before);
     await(
         () -> {
           PoolStats now = pool.stats();
-          return inTransit(now) <= 0 || now.destroyed() >= target;
+          return beingDestroyed(now) <= 0 || now.destroyed() >= target;
         });
   }
 
-  /** Shuts down and waits for the idle objects to be destroyed, but not for loans. */
+  /** Shuts down and waits for the idle objects to be destroyed, but not for loans or makes. */
   void close() {
     CompletableFuture<Void> finished = pool.shutdown();
     await(
         () -> {
           PoolStats now = pool.stats();
-          return finished.isDone() || (now.active() > 0 && now.total() <= now.active());
+          return finished.isDone() || (now.total() > 0 && existing(now) <= now.active());
         });
   }
 
-  private static int inTransit(PoolStats stats) {
-    return stats.total() - stats.active() - stats.idle();
+  private static int existing(PoolStats stats) {
+    return (int) (stats.created() - stats.destroyed());
+  }
+
+  private static int beingDestroyed(PoolStats stats) {
+    return existing(stats) - stats.active() - stats.idle();
+  }
+
+  private static int usableOrComing(PoolStats stats) {
+    return stats.active() + stats.idle() + Math.max(0, stats.total() - existing(stats));
   }
 
   /** Polls, because the pool signals only the end of its last object. An interrupt stays set. */

@@ -23,6 +23,7 @@ public final class ConvertedConfig {
   private final Map<String, String> unmatched = new LinkedHashMap<>();
   private final PoolConfig config;
   private final Quota quota;
+  private final boolean waitsOnlyWhenAsked;
 
   /**
    * Converts the settings of a plain pool.
@@ -84,6 +85,8 @@ public final class ConvertedConfig {
     noteTheRest(source);
     this.config = builder.build();
     this.quota = Quota.upTo(perKey);
+    this.waitsOnlyWhenAsked =
+        source.getBlockWhenExhausted() && source.getMaxWaitDuration().isZero();
   }
 
   /** Returns the pool's settings. Use {@link PoolConfig#toBuilder} to add Cistern's own. */
@@ -101,6 +104,11 @@ public final class ConvertedConfig {
   /** Returns each changed setting that has no equivalent, by name, with what Cistern does. */
   public Map<String, String> unmatched() {
     return Collections.unmodifiableMap(unmatched);
+  }
+
+  /** Returns whether the pool has no queue, though a borrow with its own deadline should wait. */
+  boolean waitsOnlyWhenAsked() {
+    return waitsOnlyWhenAsked;
   }
 
   ConvertedConfig logUnmatched() {
@@ -125,12 +133,12 @@ public final class ConvertedConfig {
   private void convertEviction(
       BaseObjectPoolConfig<?> source, PoolConfig.Builder builder, int minIdle) {
     Duration interval = source.getDurationBetweenEvictionRuns();
-    if (!isPositive(interval)) {
+    if (!isPositive(interval) || source.getNumTestsPerEvictionRun() == 0) {
       builder.idleTimeout(FOREVER);
       noteIf(
           source.getTestWhileIdle(),
           "testWhileIdle",
-          "it needs timeBetweenEvictionRuns, as in commons-pool2");
+          "it needs timeBetweenEvictionRuns and numTestsPerEvictionRun, as in commons-pool2");
       return;
     }
     Duration hard = orForever(source.getMinEvictableIdleDuration());
@@ -156,7 +164,8 @@ public final class ConvertedConfig {
         "evictionPolicyClassName",
         policy);
     noteIf(
-        source.getNumTestsPerEvictionRun() != defaults.getNumTestsPerEvictionRun(),
+        source.getNumTestsPerEvictionRun() != 0
+            && source.getNumTestsPerEvictionRun() != defaults.getNumTestsPerEvictionRun(),
         "numTestsPerEvictionRun",
         "housekeeping visits every idle object and paces itself");
     noteIf(

@@ -1,11 +1,9 @@
 package dev.cistern.commonspool2;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.cistern.pool.PooledObjectFactory;
-import java.util.NoSuchElementException;
 import org.apache.commons.pool2.DestroyMode;
 import org.apache.commons.pool2.PooledObject;
+import org.jspecify.annotations.Nullable;
 
 /** Presents a commons-pool2 factory as a Cistern one, by remembering each object's wrapper. */
 final class FactoryAdapter<T> implements PooledObjectFactory<T> {
@@ -13,7 +11,7 @@ final class FactoryAdapter<T> implements PooledObjectFactory<T> {
   private final Wrappers<T> wrappers;
 
   FactoryAdapter(org.apache.commons.pool2.PooledObjectFactory<T> factory, Wrappers<T> wrappers) {
-    this.factory = requireNonNull(factory, "factory");
+    this.factory = CommonsContract.requireFactory(factory);
     this.wrappers = wrappers;
   }
 
@@ -23,7 +21,7 @@ final class FactoryAdapter<T> implements PooledObjectFactory<T> {
     if (made == null || made.getObject() == null) {
       throw new NullPointerException("The factory's makeObject() returned no object");
     }
-    Tracked<T> tracked = wrappers.add(made);
+    Tracked<T> tracked = wrappers.add(made, factory);
     if (wrappers.additions.get() > 0) {
       passivateNew(tracked);
     }
@@ -65,11 +63,11 @@ final class FactoryAdapter<T> implements PooledObjectFactory<T> {
     } catch (RuntimeException failure) {
       throw unusable(tracked, "validate", failure);
     }
-    tracked.condemn(DestroyMode.NORMAL);
     if (tracked.getBorrowedCount() <= 1) {
-      // The failure of a new object may reach a borrower, who expects this type.
-      throw new NoSuchElementException("Unable to validate object");
+      // The failure of a new object may reach a borrower, who has to be told what it was.
+      throw unusable(tracked, "validate", null);
     }
+    tracked.condemn(DestroyMode.NORMAL);
     return false;
   }
 
@@ -85,13 +83,11 @@ final class FactoryAdapter<T> implements PooledObjectFactory<T> {
 
   @Override
   public void destroyObject(T object) throws Exception {
-    Tracked<T> tracked = wrappers.remove(object);
-    factory.destroyObject(tracked.forHooks(), tracked.beginDestroy(wrappers.poolEndsLoans()));
+    wrappers.remove(object).destruction.run();
   }
 
-  /** Returns what commons-pool2 gives a borrower whose new object fails a hook. */
-  private static NoSuchElementException unusable(Tracked<?> tracked, String hook, Exception cause) {
+  private static Unusable unusable(Tracked<?> tracked, String hook, @Nullable Exception cause) {
     tracked.condemn(DestroyMode.NORMAL);
-    return new NoSuchElementException("Unable to " + hook + " object: " + cause, cause);
+    return new Unusable(tracked, hook, cause);
   }
 }

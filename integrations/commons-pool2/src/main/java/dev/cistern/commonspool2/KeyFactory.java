@@ -1,6 +1,5 @@
 package dev.cistern.commonspool2;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.cistern.pool.PooledObjectFactory;
 import java.util.function.Function;
@@ -14,7 +13,7 @@ record KeyFactory<K, T>(KeyedPooledObjectFactory<K, T> factory, K key)
 
   static <K, T> Function<K, PooledObjectFactory<T>> adapters(
       KeyedPooledObjectFactory<K, T> factory, Wrappers<T> wrappers) {
-    requireNonNull(factory, "factory");
+    CommonsContract.requireFactory(factory);
     return key -> new FactoryAdapter<>(new KeyFactory<>(factory, key), wrappers);
   }
 

@@ -2,13 +2,26 @@ package dev.cistern.commonspool2;
 
 import dev.cistern.pool.Lease;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the lease behind a bare object, since a keyed Cistern pool lends by lease only. */
 interface LoanBook<T> {
   /** A lease and the key that it was borrowed under. */
-  record Loan<T>(Object key, Lease<T> lease) {
-    boolean isRunning() {
+  record Loan<T>(Object key, Lease<T> lease, AtomicBoolean claimed) {
+    Loan(Object key, Lease<T> lease) {
+      this(key, lease, new AtomicBoolean());
+    }
+
+    /**
+     * Returns whether the caller is the one to end the loan. A lease does not say who ended it, and
+     * an invalidation that lost to a return must not go on to destroy the object.
+     */
+    boolean claim() {
+      return !claimed.getAndSet(true) && isRunning();
+    }
+
+    private boolean isRunning() {
       try {
         lease.get();
         return true;

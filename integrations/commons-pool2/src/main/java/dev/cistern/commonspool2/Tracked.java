@@ -2,9 +2,9 @@ package dev.cistern.commonspool2;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.pool2.DestroyMode;
 import org.apache.commons.pool2.PooledObject;
+import org.apache.commons.pool2.PooledObjectFactory;
 import org.apache.commons.pool2.PooledObjectState;
 import org.apache.commons.pool2.TrackedUse;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
@@ -13,21 +13,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state, loan count and times of one object, as a commons-pool2 hook expects to find them.
  *
- * <p>{@link DefaultPooledObject} takes a monitor and reads the clock on each borrow and each
- * return, which costs several times Cistern's whole cycle. So hooks get this stand-in for it. Its
- * fields are plain, because the pool orders the hooks of one object. It reads the clock for an
- * object's first {@value #TIMED_LOANS} loans, and after that only if a hook of the same factory has
- * ever asked for a time.
+ * <p>{@link DefaultPooledObject} takes a monitor on each borrow and each return, so hooks get this
+ * stand-in for it. Its fields are plain, because the pool orders the hooks of one object.
  *
  * <p>A wrapper of the factory's own class may hold anything, so hooks get that very wrapper, kept
  * up to date through its own methods.
  */
 final class Tracked<T> extends DefaultPooledObject<T> {
-  static final int TIMED_LOANS = 1_000;
+  /** The object's number among those of its pool, in the order of making, from 1. */
+  final long serial;
+
+  final Destruction destruction;
 
   private final PooledObject<T> original;
   private final boolean standsIn;
-  private final AtomicBoolean timesWanted;
   private boolean lent;
   private boolean destroyed;
   private long loans;
@@ -38,11 +37,17 @@ final class Tracked<T> extends DefaultPooledObject<T> {
   /** The latest loan, when it was made through the keyed interface. */
   LoanBook.@Nullable Loan<T> loan;
 
-  Tracked(PooledObject<T> original, AtomicBoolean timesWanted) {
+  Tracked(
+      PooledObject<T> original,
+      long serial,
+      PooledObjectFactory<T> factory,
+      boolean poolEndsLoans) {
     super(original.getObject());
     this.original = original;
     this.standsIn = original.getClass() == DefaultPooledObject.class;
-    this.timesWanted = timesWanted;
+    this.serial = serial;
+    this.destruction =
+        new Destruction(() -> factory.destroyObject(forHooks(), beginDestroy(poolEndsLoans)));
     this.borrowedAt = original.getCreateInstant();
     this.returnedAt = borrowedAt;
   }
@@ -60,7 +65,7 @@ final class Tracked<T> extends DefaultPooledObject<T> {
     loans++;
     if (!standsIn) {
       original.allocate();
-    } else if (isTimed()) {
+    } else {
       borrowedAt = Instant.now();
     }
   }
@@ -69,7 +74,7 @@ final class Tracked<T> extends DefaultPooledObject<T> {
     lent = false;
     if (!standsIn) {
       original.deallocate();
-    } else if (isTimed()) {
+    } else {
       returnedAt = Instant.now();
     }
   }
@@ -80,24 +85,13 @@ final class Tracked<T> extends DefaultPooledObject<T> {
   }
 
   /** Marks the object invalid and returns the mode to destroy it in. */
-  DestroyMode beginDestroy(boolean poolEndsLoans) {
+  private DestroyMode beginDestroy(boolean poolEndsLoans) {
     destroyed = true;
     original.invalidate();
     if (destroyMode != null) {
       return destroyMode;
     }
     return lent && poolEndsLoans ? DestroyMode.ABANDONED : DestroyMode.NORMAL;
-  }
-
-  private boolean isTimed() {
-    return loans <= TIMED_LOANS || timesWanted.getOpaque();
-  }
-
-  private Instant asked(Instant time) {
-    if (!timesWanted.getOpaque()) {
-      timesWanted.set(true);
-    }
-    return time;
   }
 
   @Override
@@ -121,12 +115,12 @@ final class Tracked<T> extends DefaultPooledObject<T> {
 
   @Override
   public Instant getLastBorrowInstant() {
-    return asked(borrowedAt);
+    return borrowedAt;
   }
 
   @Override
   public Instant getLastReturnInstant() {
-    return asked(returnedAt);
+    return returnedAt;
   }
 
   @Override

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cistern.pool.PoolConfig;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.apache.commons.pool2.DestroyMode;
 import org.apache.commons.pool2.PooledObject;
+import org.apache.commons.pool2.PooledObjectFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The wrappers of one pool's live objects. The map changes only to make or destroy one. */
@@ -24,7 +24,7 @@ final class Wrappers<T> implements LoanBook<T> {
   private final AtomicReferenceArray<@Nullable Tracked<T>> shortcuts =
       new AtomicReferenceArray<>(SHORTCUTS);
 
-  private final AtomicBoolean timesWanted = new AtomicBoolean();
+  private final AtomicLong made = new AtomicLong();
   private final boolean poolEndsLoans;
 
   /** The number of {@code addObject} calls under way, which promise a passivated object. */
@@ -44,12 +44,17 @@ final class Wrappers<T> implements LoanBook<T> {
     return poolEndsLoans;
   }
 
-  Tracked<T> add(PooledObject<T> made) {
-    Tracked<T> tracked = new Tracked<>(made, timesWanted);
-    if (byObject.putIfAbsent(new Identity(made.getObject()), tracked) != null) {
+  /** Returns the {@link Tracked#serial} of the newest object. */
+  long made() {
+    return made.get();
+  }
+
+  Tracked<T> add(PooledObject<T> original, PooledObjectFactory<T> factory) {
+    Tracked<T> tracked = new Tracked<>(original, made.incrementAndGet(), factory, poolEndsLoans);
+    if (byObject.putIfAbsent(new Identity(original.getObject()), tracked) != null) {
       throw new IllegalStateException("The factory's makeObject() returned an object in the pool");
     }
-    shortcuts.set(shortcutOf(made.getObject()), tracked);
+    shortcuts.set(shortcutOf(original.getObject()), tracked);
     return tracked;
   }
 
@@ -65,7 +70,7 @@ final class Wrappers<T> implements LoanBook<T> {
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private @Nullable Tracked<T> lookUp(T object) {
+  @Nullable Tracked<T> lookUp(T object) {
     Tracked<T> tracked = shortcuts.getPlain(shortcutOf(object));
     return tracked != null && tracked.getObject() == object
         ? tracked
@@ -74,14 +79,6 @@ final class Wrappers<T> implements LoanBook<T> {
 
   private static int shortcutOf(Object object) {
     return System.identityHashCode(object) & (SHORTCUTS - 1);
-  }
-
-  /** Chooses the mode in which an object that its holder gives up will be destroyed. */
-  void condemn(T object, DestroyMode mode) {
-    Tracked<T> tracked = lookUp(object);
-    if (tracked != null && tracked.isLent()) {
-      tracked.condemn(mode);
-    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.cistern.commonspool2;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,13 +10,11 @@ import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.Quota;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.pool2.DestroyMode;
 import org.apache.commons.pool2.PooledObject;
@@ -60,24 +59,101 @@ class BridgeTest {
 
   @Test
   void theStandInFindsTheOriginalInAFactorysSet() {
-    PooledObject<String> original = new DefaultPooledObject<>("object");
-    Set<PooledObject<String>> made = ConcurrentHashMap.newKeySet();
+    PooledObject<List<String>> original = new DefaultPooledObject<>(List.of());
+    Set<PooledObject<List<String>>> made = ConcurrentHashMap.newKeySet();
     made.add(original);
 
-    assertThat(made.remove(new Tracked<>(original, new AtomicBoolean()).forHooks())).isTrue();
+    assertThat(made.remove(new Tracked<>(original, 1, factory, false).forHooks())).isTrue();
   }
 
   @Test
-  void timesStayExactForAFactoryThatReadsThem() {
-    Tracked<String> tracked = new Tracked<>(new DefaultPooledObject<>("x"), new AtomicBoolean());
-    for (int i = 0; i < Tracked.TIMED_LOANS + 10; i++) {
-      Instant before = Instant.now();
-      tracked.beginLoan();
-      tracked.endLoan();
-      assertThat(tracked.getLastBorrowInstant()).isAfterOrEqualTo(before);
-      assertThat(tracked.getLastReturnInstant()).isAfterOrEqualTo(before);
+  void refusesANullFactoryAsCommonsDoes() {
+    assertThatIllegalArgumentException().isThrownBy(() -> new CisternObjectPool<>(null, TWO));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new CisternKeyedObjectPool<>(null, TWO, Quota.upTo(1)));
+  }
+
+  @Test
+  void anInvalidatedObjectKeepsItsPlaceUntilItIsDestroyed() throws Exception {
+    try (var pool = new CisternObjectPool<>(factory, TWO.toBuilder().maxTotal(1).build())) {
+      List<String> object = pool.borrowObject();
+      Gate destroying = new Gate();
+      factory.duringDestroy = destroying;
+      new Thread(() -> pool.invalidateObject(object)).start();
+      destroying.awaitReached();
+
+      assertThatIllegalStateException().isThrownBy(() -> pool.invalidateObject(object));
+      assertThatThrownBy(() -> pool.borrowObject(Duration.ofMillis(20)))
+          .isInstanceOf(NoSuchElementException.class);
+      destroying.open();
+      pool.borrowObject();
+      assertThat(factory.calls).containsSubsequence("destroy INVALID", "make");
+      assertThat(factory.destroyed).hasSize(1);
     }
-    assertThat(tracked.getBorrowedCount()).isEqualTo(Tracked.TIMED_LOANS + 10);
+  }
+
+  @Test
+  void invalidationPassesOnAFailureWhenHooksRunOnTheCallingThread() throws Exception {
+    try (var pool =
+        new CisternObjectPool<>(factory, TWO.toBuilder().hookExecutor(Runnable::run).build())) {
+      List<String> object = pool.borrowObject();
+      factory.destroyFailure = new IOException("stuck");
+
+      assertThatThrownBy(() -> pool.invalidateObject(object)).isSameAs(factory.destroyFailure);
+      assertThat(factory.destroyed).hasSize(1);
+    }
+  }
+
+  @Test
+  void anIdleObjectCannotBeInvalidated() throws Exception {
+    try (var pool = new CisternObjectPool<>(factory, TWO)) {
+      List<String> object = pool.borrowObject();
+      pool.returnObject(object);
+
+      assertThatIllegalStateException().isThrownBy(() -> pool.invalidateObject(object));
+      assertThat(factory.destroyed).isEmpty();
+    }
+  }
+
+  @Test
+  void onlyOneCallerMayEndAKeyedLoan() throws Exception {
+    try (var pool = Cistern.pool(Object::new);
+        var lease = pool.borrow()) {
+      LoanBook.Loan<Object> loan = new LoanBook.Loan<>("a", lease);
+
+      assertThat(List.of(loan.claim(), loan.claim())).containsExactly(true, false);
+    }
+  }
+
+  @Test
+  void aZeroWaitGivesUpWhenAnotherBorrowerTakesTheLastPlace() throws Exception {
+    try (var pool =
+        new CisternObjectPool<>(
+            factory, TWO.toBuilder().maxTotal(1).maxWait(Duration.ofDays(1)).build())) {
+      Gate making = new Gate();
+      factory.duringMake = making;
+      var first = pool.cistern().borrowAsync();
+      var second = Gate.startUntilParked(() -> pool.borrowObject(Duration.ZERO));
+      making.open();
+
+      assertThatThrownBy(second::get).hasCauseInstanceOf(NoSuchElementException.class);
+      first.join().close();
+      assertThat(pool.getNumIdle()).isOne();
+    }
+  }
+
+  @Test
+  void anInterruptedZeroWaitLosesNoObject() throws Exception {
+    try (var pool = new CisternObjectPool<>(factory, TWO.toBuilder().maxTotal(1).build())) {
+      Gate making = new Gate();
+      factory.duringMake = making;
+      Thread.currentThread().interrupt();
+
+      assertThatThrownBy(() -> pool.borrowObject(Duration.ZERO))
+          .isInstanceOf(InterruptedException.class);
+      making.open();
+      assertThat(pool.borrowObject()).isNotNull();
+    }
   }
 
   @Test
@@ -131,6 +207,7 @@ class BridgeTest {
         assertThat(pool.getNumIdle()).isEqualTo(2);
         pool.clear();
         assertThat(pool.getNumIdle()).isZero();
+        assertThat(pool.getKeys()).isEmpty();
       }
     }
   }

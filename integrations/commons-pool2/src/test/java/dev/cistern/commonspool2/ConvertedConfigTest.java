@@ -64,6 +64,17 @@ class ConvertedConfigTest {
   }
 
   @Test
+  void anEvictorThatTestsNoObjectsIsOff() {
+    plain.setTimeBetweenEvictionRuns(Duration.ofSeconds(30));
+    plain.setTestWhileIdle(true);
+    plain.setNumTestsPerEvictionRun(0);
+    PoolConfig config = ConvertedConfig.of(plain).config();
+
+    assertThat(config.idleTimeout()).isEqualTo(FOREVER);
+    assertThat(config.keepAlive()).isEmpty();
+  }
+
+  @Test
   void acceptsEveryMixOfCountsThatCommonsAccepts() {
     int[] counts = {-1, 0, 1, 5, 50};
     for (int max : new int[] {-1, 1, 5}) {

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import org.apache.commons.pool2.DestroyMode;
@@ -63,6 +65,18 @@ class SameAsCommonsTest {
 
   private void open(int max) {
     open(max, config -> {});
+  }
+
+  private List<String> borrow(Duration maxWait) throws Exception {
+    if (pool instanceof OneKey<List<String>> one) {
+      return one.pool() instanceof CisternKeyedObjectPool<String, List<String>> bridge
+          ? bridge.borrowObject(OneKey.KEY, maxWait)
+          : ((GenericKeyedObjectPool<String, List<String>>) one.pool())
+              .borrowObject(OneKey.KEY, maxWait);
+    }
+    return pool instanceof CisternObjectPool<List<String>> bridge
+        ? bridge.borrowObject(maxWait)
+        : ((GenericObjectPool<List<String>>) pool).borrowObject(maxWait);
   }
 
   @AfterEach
@@ -130,6 +144,39 @@ class SameAsCommonsTest {
   }
 
   @Test
+  void aBorrowWithAZeroWaitOfItsOwnMakesObjectsButDoesNotQueue() throws Exception {
+    open(2);
+
+    List<String> first = borrow(Duration.ZERO);
+    assertThat(borrow(Duration.ZERO)).isNotSameAs(first);
+    assertThatThrownBy(() -> borrow(Duration.ZERO)).isInstanceOf(NoSuchElementException.class);
+    pool.returnObject(first);
+    assertThat(borrow(Duration.ZERO)).isSameAs(first);
+  }
+
+  @Test
+  void aBorrowWithAZeroWaitOfItsOwnIsToldWhyMakingFailed() throws Exception {
+    open(2);
+    pool.borrowObject();
+    factory.makeFailure = new IOException("down");
+
+    assertThatThrownBy(() -> borrow(Duration.ZERO)).isSameAs(factory.makeFailure);
+  }
+
+  @Test
+  void aBorrowsOwnWaitOverridesAZeroSetting() throws Exception {
+    open(1, config -> config.setMaxWait(Duration.ZERO));
+    List<String> held = pool.borrowObject();
+    assertThatThrownBy(() -> borrow(Duration.ofMillis(1)))
+        .isInstanceOf(NoSuchElementException.class);
+
+    FutureTask<List<String>> waiter = Gate.startUntilParked(() -> borrow(Duration.ofMinutes(1)));
+    pool.returnObject(held);
+
+    assertThat(waiter.get()).isSameAs(held);
+  }
+
+  @Test
   void timesOut() throws Exception {
     open(1, config -> config.setMaxWait(Duration.ofMillis(20)));
     pool.addObject();
@@ -181,6 +228,85 @@ class SameAsCommonsTest {
   }
 
   @Test
+  void addedObjectsThatHaveGoneBadCostTheBorrowerNothing() throws Exception {
+    open(3, config -> config.setTestOnBorrow(true));
+    pool.addObjects(3);
+    factory.valid = false;
+    factory.duringMake = () -> factory.valid = true;
+
+    assertThat(pool.borrowObject()).isNotNull();
+    assertThat(factory.calls).filteredOn("make"::equals).hasSizeGreaterThan(3);
+  }
+
+  @Test
+  void addsNothingThatFailsValidationOnCreation() throws Exception {
+    open(1, config -> config.setTestOnCreate(true));
+    factory.valid = false;
+
+    pool.addObject();
+
+    assertThat(factory.calls).contains("make");
+    assertThat(pool.getNumIdle()).isZero();
+  }
+
+  @Test
+  void invalidationDestroysOnTheCallersThreadAndPassesOnAFailure() throws Exception {
+    open(1);
+    List<String> object = pool.borrowObject();
+    List<Thread> destroyers = new CopyOnWriteArrayList<>();
+    factory.duringDestroy = () -> destroyers.add(Thread.currentThread());
+    factory.destroyFailure = new IOException("stuck");
+
+    assertThatThrownBy(() -> pool.invalidateObject(object)).isSameAs(factory.destroyFailure);
+
+    assertThat(pool.borrowObject()).isNotSameAs(object);
+    assertThat(destroyers).containsExactly(Thread.currentThread());
+  }
+
+  @Test
+  void aHookThatFirstAsksAfterManyLoansGetsTheLatestTimes() throws Exception {
+    open(1);
+    for (int i = 0; i < 1_100; i++) {
+      pool.returnObject(pool.borrowObject());
+    }
+    List<String> object = pool.borrowObject();
+    Instant before = Instant.now();
+    pool.returnObject(object);
+    List<Instant> times = new CopyOnWriteArrayList<>();
+    factory.duringActivation =
+        pooled ->
+            times.addAll(List.of(pooled.getLastReturnInstant(), pooled.getLastBorrowInstant()));
+
+    pool.borrowObject();
+
+    assertThat(times).hasSize(2).isSorted().allMatch(time -> !time.isBefore(before));
+  }
+
+  @Test
+  void neitherAddingNorClosingWaitsForAnotherThreadsMake() throws Exception {
+    open(1);
+    Gate making = new Gate();
+    factory.duringMake = making;
+    new Thread(new FutureTask<>(pool::borrowObject)).start();
+    making.awaitReached();
+
+    FutureTask<Boolean> others =
+        Gate.startUntilParked(
+            () -> {
+              if (kind != Kind.COMMONS_KEYED) { // That one does wait.
+                pool.addObject();
+              }
+              pool.clear();
+              pool.close();
+              return true;
+            });
+
+    // Only a guard against a hang, below the ten seconds for which clear and close would wait.
+    assertThat(others).succeedsWithin(Duration.ofSeconds(9));
+    making.open();
+  }
+
+  @Test
   void aFailedPassivationDestroysTheObjectQuietly() throws Exception {
     open(1);
     List<String> object = pool.borrowObject();
@@ -211,6 +337,23 @@ class SameAsCommonsTest {
     pool.borrowObject();
     pool.addObjects(5);
     assertThat(pool.getNumIdle()).isEqualTo(2);
+  }
+
+  @Test
+  void onlyAPlainPoolStopsAddingAtMaxIdle() throws Exception {
+    open(
+        5,
+        config -> {
+          if (config instanceof GenericObjectPoolConfig<?> plain) {
+            plain.setMaxIdle(2);
+          } else {
+            ((GenericKeyedObjectPoolConfig<?>) config).setMaxIdlePerKey(2);
+          }
+        });
+
+    pool.addObjects(4);
+
+    assertThat(factory.calls).filteredOn("make"::equals).hasSize(pool instanceof OneKey ? 4 : 2);
   }
 
   @Test

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import org.apache.commons.pool2.DestroyMode;
 import org.apache.commons.pool2.KeyedPooledObjectFactory;
 import org.apache.commons.pool2.PooledObject;
@@ -20,10 +21,15 @@ class ScriptedFactory
   volatile Exception makeFailure;
   volatile Exception activateFailure;
   volatile Exception passivateFailure;
+  volatile Exception destroyFailure;
   volatile boolean valid = true;
+  volatile Runnable duringMake = () -> {};
+  volatile Consumer<PooledObject<List<String>>> duringActivation = pooled -> {};
+  volatile Runnable duringDestroy = () -> {};
 
   @Override
   public PooledObject<List<String>> makeObject() throws Exception {
+    duringMake.run();
     failWith(makeFailure);
     calls.add("make");
     return new DefaultPooledObject<>(new ArrayList<>());
@@ -38,6 +44,7 @@ class ScriptedFactory
   @Override
   public void activateObject(PooledObject<List<String>> pooled) throws Exception {
     note("activate", pooled);
+    duringActivation.accept(pooled);
     failWith(activateFailure);
   }
 
@@ -82,13 +89,16 @@ class ScriptedFactory
   }
 
   @Override
-  public void destroyObject(PooledObject<List<String>> pooled, DestroyMode mode) {
+  public void destroyObject(PooledObject<List<String>> pooled, DestroyMode mode) throws Exception {
+    duringDestroy.run();
     calls.add("destroy " + pooled.getState());
     destroyed.add(mode);
+    failWith(destroyFailure);
   }
 
   @Override
-  public void destroyObject(String key, PooledObject<List<String>> pooled, DestroyMode mode) {
+  public void destroyObject(String key, PooledObject<List<String>> pooled, DestroyMode mode)
+      throws Exception {
     keys.add(key);
     destroyObject(pooled, mode);
   }
