@@ -2,6 +2,7 @@ package dev.cistern.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +25,7 @@ class AccidentsTest {
   }
 
   private static Scene.Kind kindOf(long seed) {
-    return Scene.Kind.values()[Math.floorMod(seed, Scene.Kind.values().length)];
+    return List.of(Scene.Kind.values()).get(Math.floorMod(seed, Scene.Kind.values().length));
   }
 
   /** Errors on one thread, where a seed repeats. */

@@ -7,6 +7,7 @@ import dev.cistern.pool.Fairness;
 import dev.cistern.pool.Outage;
 import dev.cistern.pool.PoolConfig;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -25,7 +26,7 @@ final class RandomConfig {
             .initialSize(random.nextInt(minIdle + 1))
             .maxWait(sometimes(random) ? ofMillis(random.nextInt(10)) : ofHours(1))
             .fairness(sometimes(random) ? Fairness.FIFO : Fairness.BOUNDED)
-            .outage(Outage.values()[random.nextInt(Outage.values().length)])
+            .outage(List.of(Outage.values()).get(random.nextInt(Outage.values().length)))
             .validationTimeout(sometimes(random) ? ofMillis(1 + random.nextInt(10)) : ofHours(1))
             .testOnCreate(sometimes(random))
             .testOnBorrow(sometimes(random))

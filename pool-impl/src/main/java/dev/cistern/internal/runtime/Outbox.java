@@ -37,8 +37,11 @@ final class Outbox {
 
   /** Runs what is left of the first steps. The caller has that count from {@link #added}. */
   void runUpTo(long count) {
-    Node done;
-    while ((done = requireNonNull(lastRun.get())).number < count) {
+    while (true) {
+      Node done = requireNonNull(lastRun.get());
+      if (done.number >= count) {
+        return;
+      }
       Node node = requireNonNull(done.next);
       Runnable step = node.step;
       if (step != null) {
