@@ -34,7 +34,8 @@ enum Fault {
       body.push(true);
       body.returnValue();
       body.mark(differs);
-      body.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
+      Object[] locals = {owner.getInternalName(), Opcodes.LONG, Opcodes.LONG};
+      body.visitFrame(Opcodes.F_NEW, locals.length, locals, 0, null);
       body.push(false);
     }
   },
@@ -87,7 +88,8 @@ enum Fault {
 
   private byte[] rewrite() throws IOException {
     ClassNode target = new ClassNode();
-    new ClassReader(Fault.class.getPackageName() + "." + className).accept(target, 0);
+    new ClassReader(Fault.class.getPackageName() + "." + className)
+        .accept(target, ClassReader.EXPAND_FRAMES);
     List<MethodNode> named =
         target.methods.stream().filter(method -> method.name.equals(methodName)).toList();
     if (named.size() != 1) {

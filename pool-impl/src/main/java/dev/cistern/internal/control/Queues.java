@@ -30,13 +30,21 @@ record Queues<T>(
       } while (younger.waiter.number < ticket.waiter.number);
     }
     tenant.queue.addBefore(younger, ticket);
-    count(tenant, 1);
+    count(tenant, 1, tenant.queue.first() != ticket);
   }
 
-  void count(Tenant<T> tenant, int waiters) {
+  /**
+   * Counts waiters that have come or gone. In a long queue for a full pool, which is where speed
+   * matters most, one more or less changes no decision, and the dispatcher is not troubled.
+   */
+  void count(Tenant<T> tenant, int waiters, boolean firstIsLookedAfter) {
     tenant.source.waiting += waiters;
     inventory.waiting += waiters;
-    worklist.review(tenant);
+    if (firstIsLookedAfter && tenant.source.isFull(inventory.total.cap)) {
+      worklist.publish(tenant);
+    } else {
+      worklist.review(tenant);
+    }
   }
 
   /** Gives a HELD slot of its own lane to a waiter. */
@@ -96,7 +104,7 @@ record Queues<T>(
       tenant.nudging = false;
     }
     if (tenant.queue.remove(ticket)) {
-      count(tenant, -1);
+      count(tenant, -1, tenant.queue.size() > 0 && !tenant.lane.mayHaveIdle());
       if (ticket.waited) {
         events.waited(tenant.lane.subject, Math.max(0, runner.now() - ticket.waiter.arrivedAt));
       }

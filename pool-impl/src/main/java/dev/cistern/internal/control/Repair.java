@@ -59,7 +59,7 @@ record Repair<T>(
         Tenant.of(slot.lane).count(place, 1);
       }
     }
-    source.tenants.forEach(tenant -> queues.count(tenant, tenant.queue.size()));
+    source.tenants.forEach(tenant -> queues.count(tenant, tenant.queue.size(), false));
     if (source.spares.isAwaited()) {
       inventory.warming.add(source);
     }

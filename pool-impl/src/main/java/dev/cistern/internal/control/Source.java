@@ -122,6 +122,13 @@ final class Source<T> extends Chain.Link<Source<T>> {
     return tenants.size() > 1;
   }
 
+  /** Returns whether its waiters can get an object only by a return to their own lane. */
+  boolean isFull(int cap) {
+    return common.share.used() >= Math.min(total.max, cap)
+        && !hasShares()
+        && rank == Budget.UNRANKED;
+  }
+
   /** Returns whether this is a key with nothing to remember but perhaps a back-off. */
   boolean isUnusedKey() {
     return isKey()

@@ -287,13 +287,14 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
 
     @Override
     public void run() {
-      guarded(
-          () -> {
-            Slot<T> unusable = receive(this);
-            if (unusable != null) {
-              ask(unusable);
-            }
-          });
+      guarded(this::receiveOrAskAgain);
+    }
+
+    private void receiveOrAskAgain() {
+      Slot<T> unusable = receive(this);
+      if (unusable != null) {
+        ask(unusable);
+      }
     }
 
     @Override

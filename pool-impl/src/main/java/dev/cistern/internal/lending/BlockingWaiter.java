@@ -2,6 +2,7 @@ package dev.cistern.internal.lending;
 
 import dev.cistern.internal.observe.Refusals;
 import dev.cistern.internal.runtime.Clock;
+import dev.cistern.internal.runtime.Naps;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -43,14 +44,14 @@ final class BlockingWaiter<T> extends Waiter<T> {
         loans.desk.recheck(this);
       } else if (!loans.userCode.help()) {
         long nanos = deadline - (firstPark ? arrivedAt : loans.clock.now());
-        firstPark = false;
-        if (deadline == Clock.NEVER) {
-          LockSupport.park(lender);
-        } else if (nanos > 0) {
-          LockSupport.parkNanos(lender, nanos);
-        } else {
+        if (nanos <= 0) {
           return awaitLastWord();
+        } else if (deadline == Clock.NEVER) {
+          LockSupport.park(lender);
+        } else if (!firstPark || !Naps.take(lender, nanos)) {
+          LockSupport.parkNanos(lender, nanos);
         }
+        firstPark = false;
       }
     }
   }

@@ -62,7 +62,7 @@ public final class Lane<T> {
 
   /** Gives an object a new slot here, which is HELD. */
   public Slot<T> seat(Pooled<T> pooled) {
-    Slot<T> slot = new Slot<>(this, freeList, pooled);
+    Slot<T> slot = new Slot.Padded<>(this, freeList, pooled);
     freeList.add(slot);
     pooled.slot = slot;
     return slot;

@@ -59,7 +59,11 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
   @Override
   final Slot<T> acquire(@Nullable Slot<T> hinted, Hooks.@Nullable Failure failure, long maxWait)
       throws InterruptedException {
-    Slot<T> slot = failure == null ? lend(claim(), null, maxWait) : lend(hinted, failure, maxWait);
+    Slot<T> slot = failure == null ? claim() : hinted;
+    if (slot != null && slot.isReady()) {
+      return slot;
+    }
+    slot = lend(slot, failure, maxWait);
     if (slot == null) {
       Thread.interrupted();
       throw new InterruptedException(lane.subject.describe() + ": interrupted while borrowing");
@@ -69,9 +73,12 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
 
   @Override
   public final Optional<Lease<T>> tryBorrow() {
-    Slot<T> slot = claim();
-    if ((slot == null && loans.desk.wouldMissAgain(lane))
-        || (slot = lend(slot, null, Waiter.POLL)) == null) {
+    // Every idle slot is on the free list, so if that is empty the hints need no look.
+    if (loans.desk.wouldMissAgain(lane) && !lane.mayHaveIdle()) {
+      return Optional.empty();
+    }
+    Slot<T> slot = lend(claim(), null, Waiter.POLL);
+    if (slot == null) {
       return Optional.empty();
     }
     try {
@@ -196,8 +203,9 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
 
   private CompletableFuture<Lease<T>> acquireAsync(long maxWait) {
     Origin origin = loans.origin();
-    // Validation must not run on this thread, so it always goes by way of a waiter.
-    Slot<T> slot = lane.hooks.validatesOnBorrow ? null : claim();
+    // Validation must not run on this thread, so it always goes by way of a waiter. And there is
+    // no use in looking while every return goes straight to the queue.
+    Slot<T> slot = lane.hooks.validatesOnBorrow || lane.handOverFrom == 0 ? null : claim();
     Hooks.Failure failure;
     try {
       failure =

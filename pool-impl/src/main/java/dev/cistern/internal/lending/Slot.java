@@ -1,8 +1,15 @@
 package dev.cistern.internal.lending;
 
 /** One object's seat in one {@link Lane}. For how it changes hands, see {@link SlotState}. */
-public final class Slot<T> extends SlotState<T> {
-  long pad6, pad7, pad8;
+public abstract class Slot<T> extends SlotState<T> {
+  /** The only kind. It keeps the next object in memory off this one's cache lines. */
+  static final class Padded<T> extends Slot<T> {
+    long pad6, pad7, pad8;
+
+    Padded(Lane<T> lane, FreeList<T> freeList, Pooled<T> pooled) {
+      super(lane, freeList, pooled);
+    }
+  }
 
   public final Lane<T> lane;
   public final Pooled<T> pooled;
@@ -13,7 +20,7 @@ public final class Slot<T> extends SlotState<T> {
   /** Set by a thread that has the slot, and that an error keeps from going on. */
   public volatile boolean abandoned;
 
-  Slot(Lane<T> lane, FreeList<T> freeList, Pooled<T> pooled) {
+  private Slot(Lane<T> lane, FreeList<T> freeList, Pooled<T> pooled) {
     super(pooled.hooks, lane.loans.settings.fifo);
     this.lane = lane;
     this.pooled = pooled;
@@ -24,12 +31,12 @@ public final class Slot<T> extends SlotState<T> {
   }
 
   @Override
-  boolean hasWaiters() {
+  final boolean hasWaiters() {
     return lane.hasWaiters();
   }
 
   /** Returns the object if the loan is still running. */
-  T objectOf(long loan) {
+  final T objectOf(long loan) {
     T current = object;
     if (current == null || !isRunning(loan)) {
       throw loans.ended(this, loan);
@@ -38,17 +45,17 @@ public final class Slot<T> extends SlotState<T> {
   }
 
   /** Ends a loan and makes the object available. Returns false if the loan had already ended. */
-  public boolean giveBack(long loan) {
+  public final boolean giveBack(long loan) {
     return tryReturn(loan) || FastPath.giveBackWithWork(this, loan);
   }
 
   /** Ends a loan and has the object destroyed. Returns false if the loan had already ended. */
-  public boolean invalidate(long loan) {
+  public final boolean invalidate(long loan) {
     return loans.invalidate(this, loan);
   }
 
   /** Ends a loan whose work failed. */
-  void endAfter(Throwable failure, long loan) {
+  final void endAfter(Throwable failure, long loan) {
     if (hooks.isReusableAfter(failure)) {
       giveBack(loan);
     } else {

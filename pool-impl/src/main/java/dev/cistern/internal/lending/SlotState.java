@@ -170,6 +170,11 @@ public abstract class SlotState<T> extends Padding {
     return ((stamp ^ other) & (-ONE_LOAN | STATE)) == 0;
   }
 
+  /** Returns whether claiming the slot was all that its loan needed. */
+  final boolean isReady() {
+    return (word & (STATE | BORROW_WORK)) == LENT;
+  }
+
   final boolean wasSeized(long loan) {
     long seen = word;
     return (seen & SEIZED) != 0 && loanCount(seen) == loanCount(loan);

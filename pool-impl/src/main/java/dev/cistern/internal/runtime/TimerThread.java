@@ -99,7 +99,7 @@ final class TimerThread {
           POOLS.removeIf(pool -> !pool.inspect());
           inspectAt = now + INSPECTION_NANOS + POOLS.size() * INSPECTION_NANOS_PER_POOL;
         }
-        long next = Math.min(inspectAt, runWhatIsDue(now));
+        long next = Math.min(Math.min(inspectAt, Naps.endAll(now)), runWhatIsDue(now));
         sleep = Math.min(next, Workers.supervise(now)) - now;
         if (isUnused() && resign()) {
           return;
