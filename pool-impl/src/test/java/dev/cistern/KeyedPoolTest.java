@@ -295,4 +295,18 @@ class KeyedPoolTest extends PoolFixture {
       assertThat(pool.statsByKey()).isEmpty();
     }
   }
+
+  @Test
+  void evictsFromTheKeyThatHasBeenUnusedTheLongest() {
+    config.maxTotal(3);
+    KeyedObjectPool<String, Thing> pool = openKeyed(Quota.upTo(1));
+    for (String key : List.of("a", "b", "c", "a", "d")) {
+      advance(ofMillis(1));
+      cycle(pool.forKey(key), 1);
+    }
+    assertThat(factory.made)
+        .filteredOn(thing -> thing.destroyed)
+        .extracting(thing -> thing.key)
+        .containsExactly("b");
+  }
 }

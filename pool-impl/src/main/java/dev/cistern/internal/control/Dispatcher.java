@@ -109,12 +109,10 @@ record Dispatcher<T>(
   /** Routes one idle object that is not within a reservation. Returns false if there is none. */
   private boolean fetchSpare() {
     while (!worklist.donors.isEmpty()) {
-      Tenant<T> donor = worklist.donors.iterator().next();
-      worklist.removeDonor(donor);
+      Tenant<T> donor = worklist.takeDonor();
       Place<T> place = takeSpare(donor);
       if (place != null) {
-        donor.isDonor = true;
-        worklist.donors.add(donor);
+        worklist.enlistDonor(donor, runner.now()); // The others give one before it gives another.
         return route(place);
       }
     }

@@ -166,6 +166,7 @@ record Housekeeper<T>(
       boolean moved = place.seenAt < 0 || !Slot.sameLoan(stamp, place.seenStamp);
       if (moved) {
         place.seenStamp = stamp;
+        slot.lane.usedAt = now;
         // Read after the stamp, or a stall of this thread would make a new loan look old.
         place.seenAt = clock.now();
       }

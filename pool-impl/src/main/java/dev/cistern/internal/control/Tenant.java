@@ -54,8 +54,11 @@ final class Tenant<T> extends Chain.Link<Tenant<T>> {
 
   boolean onWorklist;
 
-  /** Whether it is among the {@link Worklist#donors}. */
+  /** Whether it is among the {@link Worklist#donors}, and what orders it there. */
   boolean isDonor;
+
+  long usedAt;
+  long donorNumber;
 
   Tenant(
       Source<T> source,

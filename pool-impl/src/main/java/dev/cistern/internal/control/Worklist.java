@@ -6,9 +6,10 @@ import dev.cistern.internal.runtime.Clock;
 import dev.cistern.internal.runtime.CommandRunner;
 import dev.cistern.internal.runtime.Timers;
 import java.util.ArrayDeque;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
+import java.util.NavigableSet;
 import java.util.Queue;
-import java.util.Set;
+import java.util.TreeSet;
 
 /** What a command has touched, and the {@link Dispatcher} has yet to look at. */
 final class Worklist<T> {
@@ -18,8 +19,13 @@ final class Worklist<T> {
   final Queue<Tenant<T>> tenants = new ArrayDeque<>();
   final Queue<Source<T>> sources = new ArrayDeque<>();
 
-  /** The tenants that may have idle objects to spare, longest undisturbed first. */
-  final Set<Tenant<T>> donors = new LinkedHashSet<>();
+  /** The tenants that may have idle objects to spare, longest unused first. */
+  final NavigableSet<Tenant<T>> donors =
+      new TreeSet<>(
+          Comparator.<Tenant<T>>comparingLong(tenant -> tenant.usedAt)
+              .thenComparingLong(tenant -> tenant.donorNumber));
+
+  private long donorNumbers;
 
   private final CommandRunner runner;
   private final Timers timers;
@@ -72,16 +78,37 @@ final class Worklist<T> {
   void addDonor(Tenant<T> tenant) {
     if (!tenant.source.forgotten && !tenant.closed) {
       if (!tenant.isDonor) {
-        tenant.isDonor = true;
-        donors.add(tenant);
+        enlistDonor(tenant, tenant.lane.usedAt);
       }
       review(tenant);
     }
   }
 
+  void enlistDonor(Tenant<T> tenant, long usedAt) {
+    tenant.isDonor = true;
+    tenant.usedAt = usedAt;
+    tenant.donorNumber = ++donorNumbers;
+    donors.add(tenant);
+  }
+
+  /** Removes the donor that has been unused the longest. Their order is brought up to date here. */
+  Tenant<T> takeDonor() {
+    while (true) {
+      Tenant<T> first = donors.first();
+      removeDonor(first);
+      long usedAt = Math.min(first.lane.usedAt, runner.now());
+      if (usedAt <= first.usedAt) {
+        return first;
+      }
+      enlistDonor(first, usedAt);
+    }
+  }
+
   void removeDonor(Tenant<T> tenant) {
-    tenant.isDonor = false;
-    donors.remove(tenant);
+    if (tenant.isDonor) {
+      donors.remove(tenant);
+      tenant.isDonor = false;
+    }
     tenant.lane.needsSignal = true;
   }
 

@@ -32,6 +32,9 @@ public final class Lane<T> {
   /** Whether a sweep has been asked for since the last one. */
   public volatile boolean sweepRequested;
 
+  /** When a loan last ended, as far as anybody has timed it. Only advice, so races are harmless. */
+  public long usedAt;
+
   /** See {@link Desk#wouldMissAgain}. */
   public volatile @Nullable Object lastMiss;
 

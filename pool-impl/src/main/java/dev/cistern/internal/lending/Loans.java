@@ -182,6 +182,7 @@ public final class Loans<T> {
     pooled.since = now;
     pooled.trustedAt = now;
     pooled.origin = null;
+    slot.lane.usedAt = now;
     events.returned(slot.lane.subject);
     return now;
   }
