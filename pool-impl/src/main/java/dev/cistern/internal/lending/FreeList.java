@@ -54,7 +54,11 @@ final class FreeList<T> {
 
   /** Pushes a slot that the caller has just changed from unlisted to listed. */
   void push(Slot<T> slot) {
-    int at = headOf(Hints.threadId());
+    push(slot, Hints.threadId());
+  }
+
+  private void push(Slot<T> slot, int stack) {
+    int at = headOf(stack);
     long head;
     do {
       head = heads.get(at);
@@ -95,7 +99,7 @@ final class FreeList<T> {
 
   void rest(Slot<T> slot) {
     if (slot.rest()) {
-      push(slot);
+      push(slot, 0); // Whichever thread has the role, so that the newest is on top.
     }
   }
 
