@@ -20,49 +20,31 @@ final class Borrowing<T> {
   private static final long POLL_MILLIS = 5;
 
   private final ManagedPool pool;
-  private final Wrappers<T> objects;
   private final boolean waitsOnlyWhenAsked;
 
-  private interface Attempt<T> {
-    Lease<T> on(Lender<T> lender) throws InterruptedException, ExecutionException;
-  }
-
   /** For {@code waitsOnlyWhenAsked}, see {@link ConvertedConfig#waitsOnlyWhenAsked}. */
-  Borrowing(ManagedPool pool, Wrappers<T> objects, boolean waitsOnlyWhenAsked) {
+  Borrowing(ManagedPool pool, boolean waitsOnlyWhenAsked) {
     this.pool = pool;
-    this.objects = objects;
     this.waitsOnlyWhenAsked = waitsOnlyWhenAsked;
   }
 
   Lease<T> from(Lender<T> lender) throws Exception {
-    return pastOldObjects(lender, Lender::borrow);
+    try {
+      return lender.borrow();
+    } catch (PoolException failure) {
+      throw CommonsContract.translate(failure);
+    }
   }
 
   Lease<T> from(Lender<T> lender, Duration maxWait) throws Exception {
-    if (maxWait.isZero()) {
-      return pastOldObjects(lender, this::withoutQueueing);
-    }
-    Duration wait = CommonsContract.waitOf(maxWait);
-    return pastOldObjects(
-        lender, same -> waitsOnlyWhenAsked ? polling(same, wait) : same.borrow(wait));
-  }
-
-  /**
-   * The pool blames the factory when an object fails its first loan. But one that was made ahead
-   * may only have gone bad since, so the borrower is still owed a new one.
-   */
-  private Lease<T> pastOldObjects(Lender<T> lender, Attempt<T> attempt) throws Exception {
-    long madeBefore = objects.made();
-    while (true) {
-      try {
-        return attempt.on(lender);
-      } catch (PoolException failure) {
-        if (!(failure instanceof ObjectCreationException
-            && failure.getCause() instanceof Unusable object
-            && object.serial <= madeBefore)) {
-          throw CommonsContract.translate(failure);
-        }
+    try {
+      if (maxWait.isZero()) {
+        return withoutQueueing(lender);
       }
+      Duration wait = CommonsContract.waitOf(maxWait);
+      return waitsOnlyWhenAsked ? polling(lender, wait) : lender.borrow(wait);
+    } catch (PoolException failure) {
+      throw CommonsContract.translate(failure);
     }
   }
 

@@ -60,16 +60,15 @@ public final class CisternKeyedObjectPool<K, T>
     Wrappers<T> objects = new Wrappers<>(config);
     this.pool = Cistern.keyedPool(KeyFactory.adapters(factory, objects), config, quota);
     this.contract = new CommonsContract<>(pool, objects);
-    this.borrowing = new Borrowing<>(pool, objects, waitsOnlyWhenAsked);
+    this.borrowing = new Borrowing<>(pool, waitsOnlyWhenAsked);
     this.loans = objects;
   }
 
   /** Wraps an existing pool, at the cost of a map update per loan. Closing either closes both. */
   public CisternKeyedObjectPool(KeyedObjectPool<K, T> pool) {
     this.pool = requireNonNull(pool, "pool");
-    Wrappers<T> none = new Wrappers<>();
-    this.contract = new CommonsContract<>(pool, none);
-    this.borrowing = new Borrowing<>(pool, none, false);
+    this.contract = new CommonsContract<>(pool, new Wrappers<>());
+    this.borrowing = new Borrowing<>(pool, false);
     this.loans = new LoanBook.InMap<>();
   }
 

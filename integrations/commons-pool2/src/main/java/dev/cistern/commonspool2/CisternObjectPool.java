@@ -51,16 +51,15 @@ public final class CisternObjectPool<T> implements org.apache.commons.pool2.Obje
     Wrappers<T> objects = new Wrappers<>(config);
     this.pool = Cistern.pool(new FactoryAdapter<>(factory, objects), config);
     this.contract = new CommonsContract<>(pool, objects);
-    this.borrowing = new Borrowing<>(pool, objects, waitsOnlyWhenAsked);
+    this.borrowing = new Borrowing<>(pool, waitsOnlyWhenAsked);
     this.maxIdle = config.maxIdle().orElse(Integer.MAX_VALUE);
   }
 
   /** Wraps an existing pool. Closing either closes both. */
   public CisternObjectPool(ObjectPool<T> pool) {
     this.pool = requireNonNull(pool, "pool");
-    Wrappers<T> none = new Wrappers<>();
-    this.contract = new CommonsContract<>(pool, none);
-    this.borrowing = new Borrowing<>(pool, none, false);
+    this.contract = new CommonsContract<>(pool, new Wrappers<>());
+    this.borrowing = new Borrowing<>(pool, false);
     this.maxIdle = Integer.MAX_VALUE;
   }
 

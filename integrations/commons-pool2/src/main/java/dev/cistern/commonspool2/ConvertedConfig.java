@@ -3,6 +3,7 @@ package dev.cistern.commonspool2;
 import static dev.cistern.commonspool2.CommonsContract.FOREVER;
 
 import dev.cistern.pool.Fairness;
+import dev.cistern.pool.Outage;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.Quota;
 import java.time.Duration;
@@ -71,11 +72,14 @@ public final class ConvertedConfig {
             .minIdle(keptIdle)
             // There every borrower makes its own object, with no throttle.
             .maxConcurrentCreations(perKey)
+            // And it gets the failure, whatever else is on loan.
+            .outage(Outage.FAIL)
             .fairness(source.getFairness() ? Fairness.FIFO : Fairness.BOUNDED)
             .testOnCreate(source.getTestOnCreate())
             .testOnBorrow(source.getTestOnBorrow())
             .testOnReturn(source.getTestOnReturn())
             .validateAfterIdle(FOREVER)
+            .validationTimeout(FOREVER)
             .jmx(source.getJmxEnabled());
     if (limit(maxIdle) < perKey) {
       builder.maxIdle(maxIdle);

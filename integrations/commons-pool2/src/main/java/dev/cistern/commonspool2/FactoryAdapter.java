@@ -88,6 +88,6 @@ final class FactoryAdapter<T> implements PooledObjectFactory<T> {
 
   private static Unusable unusable(Tracked<?> tracked, String hook, @Nullable Exception cause) {
     tracked.condemn(DestroyMode.NORMAL);
-    return new Unusable(tracked, hook, cause);
+    return new Unusable(hook, cause);
   }
 }

@@ -18,16 +18,7 @@ interface LoanBook<T> {
      * an invalidation that lost to a return must not go on to destroy the object.
      */
     boolean claim() {
-      return !claimed.getAndSet(true) && isRunning();
-    }
-
-    private boolean isRunning() {
-      try {
-        lease.get();
-        return true;
-      } catch (IllegalStateException ended) {
-        return false;
-      }
+      return !claimed.getAndSet(true) && lease.isOpen();
     }
   }
 

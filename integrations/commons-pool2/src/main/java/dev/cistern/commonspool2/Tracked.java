@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * up to date through its own methods.
  */
 final class Tracked<T> extends DefaultPooledObject<T> {
-  /** The object's number among those of its pool, in the order of making, from 1. */
-  final long serial;
-
   final Destruction destruction;
 
   private final PooledObject<T> original;
@@ -37,15 +34,10 @@ final class Tracked<T> extends DefaultPooledObject<T> {
   /** The latest loan, when it was made through the keyed interface. */
   LoanBook.@Nullable Loan<T> loan;
 
-  Tracked(
-      PooledObject<T> original,
-      long serial,
-      PooledObjectFactory<T> factory,
-      boolean poolEndsLoans) {
+  Tracked(PooledObject<T> original, PooledObjectFactory<T> factory, boolean poolEndsLoans) {
     super(original.getObject());
     this.original = original;
     this.standsIn = original.getClass() == DefaultPooledObject.class;
-    this.serial = serial;
     this.destruction =
         new Destruction(() -> factory.destroyObject(forHooks(), beginDestroy(poolEndsLoans)));
     this.borrowedAt = original.getCreateInstant();

@@ -7,12 +7,8 @@ import org.jspecify.annotations.Nullable;
 final class Unusable extends NoSuchElementException {
   private static final long serialVersionUID = 1;
 
-  /** The object's {@link Tracked#serial}. */
-  final long serial;
-
   /** Without a cause, it says that {@code validateObject} returned false. */
-  Unusable(Tracked<?> tracked, String hook, @Nullable Exception cause) {
+  Unusable(String hook, @Nullable Exception cause) {
     super("Unable to " + hook + " object" + (cause == null ? "" : ": " + cause), cause);
-    this.serial = tracked.serial;
   }
 }

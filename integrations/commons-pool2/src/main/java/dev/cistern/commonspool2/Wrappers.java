@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.cistern.pool.PoolConfig;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.PooledObjectFactory;
@@ -24,7 +23,6 @@ final class Wrappers<T> implements LoanBook<T> {
   private final AtomicReferenceArray<@Nullable Tracked<T>> shortcuts =
       new AtomicReferenceArray<>(SHORTCUTS);
 
-  private final AtomicLong made = new AtomicLong();
   private final boolean poolEndsLoans;
 
   /** The number of {@code addObject} calls under way, which promise a passivated object. */
@@ -44,13 +42,8 @@ final class Wrappers<T> implements LoanBook<T> {
     return poolEndsLoans;
   }
 
-  /** Returns the {@link Tracked#serial} of the newest object. */
-  long made() {
-    return made.get();
-  }
-
   Tracked<T> add(PooledObject<T> original, PooledObjectFactory<T> factory) {
-    Tracked<T> tracked = new Tracked<>(original, made.incrementAndGet(), factory, poolEndsLoans);
+    Tracked<T> tracked = new Tracked<>(original, factory, poolEndsLoans);
     if (byObject.putIfAbsent(new Identity(original.getObject()), tracked) != null) {
       throw new IllegalStateException("The factory's makeObject() returned an object in the pool");
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.Cistern;
+import dev.cistern.pool.Outage;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.Quota;
 import java.io.IOException;
@@ -63,7 +64,7 @@ class BridgeTest {
     Set<PooledObject<List<String>>> made = ConcurrentHashMap.newKeySet();
     made.add(original);
 
-    assertThat(made.remove(new Tracked<>(original, 1, factory, false).forHooks())).isTrue();
+    assertThat(made.remove(new Tracked<>(original, factory, false).forHooks())).isTrue();
   }
 
   @Test
@@ -139,6 +140,15 @@ class BridgeTest {
       assertThatThrownBy(second::get).hasCauseInstanceOf(NoSuchElementException.class);
       first.join().close();
       assertThat(pool.getNumIdle()).isOne();
+    }
+  }
+
+  @Test
+  void aZeroWaitDoesNotRideOutAnOutage() throws Exception {
+    PoolConfig patient = TWO.toBuilder().outage(Outage.WAIT).maxWait(Duration.ofDays(1)).build();
+    factory.makeFailure = new IOException("down");
+    try (var pool = new CisternObjectPool<>(factory, patient)) {
+      assertThatThrownBy(() -> pool.borrowObject(Duration.ZERO)).isSameAs(factory.makeFailure);
     }
   }
 

@@ -31,6 +31,7 @@ class ConvertedConfigTest {
     assertThat(config.maxIdle()).isEmpty();
     assertThat(List.of(config.maxWait(), config.idleTimeout(), config.validateAfterIdle()))
         .containsOnly(FOREVER);
+    assertThat(config.validationTimeout()).isEqualTo(FOREVER);
     assertThat(config.jmx()).isTrue();
     assertThat(ConvertedConfig.of(plain).unmatched()).isEmpty();
     assertThat(ConvertedConfig.of(keyed).unmatched()).isEmpty();

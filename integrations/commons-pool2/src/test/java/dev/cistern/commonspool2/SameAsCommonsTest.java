@@ -24,7 +24,9 @@ import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs on commons-pool2's own pools too, which shows that the expectations are really theirs. */
 @ParameterizedClass
@@ -225,6 +227,30 @@ class SameAsCommonsTest {
     open(1, config -> config.setTestOnBorrow(true));
     factory.valid = false;
     assertThatThrownBy(pool::borrowObject).isInstanceOf(NoSuchElementException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aBorrowerGetsTheFailureOfItsNewObjectWhileAnotherIsLent(boolean blocks) throws Exception {
+    open(
+        2,
+        config -> {
+          config.setTestOnBorrow(true);
+          config.setBlockWhenExhausted(blocks);
+        });
+    pool.borrowObject();
+
+    factory.valid = false;
+    assertThatThrownBy(pool::borrowObject).isExactlyInstanceOf(NoSuchElementException.class);
+    factory.activateFailure = new IOException("broken");
+    assertThatThrownBy(pool::borrowObject).hasCause(factory.activateFailure);
+    factory.makeFailure = new IOException("down");
+    assertThatThrownBy(pool::borrowObject).isSameAs(factory.makeFailure);
+
+    factory.valid = true;
+    factory.activateFailure = null;
+    factory.makeFailure = null;
+    assertThat(pool.borrowObject()).isNotNull();
   }
 
   @Test
