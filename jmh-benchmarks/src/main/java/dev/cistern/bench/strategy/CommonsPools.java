@@ -34,6 +34,8 @@ final class CommonsPools {
         spec,
         config -> {
           config.setCollectDetailedStatistics(false);
+          // Otherwise each new pool tries the bean names of all the earlier ones.
+          config.setJmxEnabled(false);
           if (config instanceof GenericKeyedObjectPoolConfig<Item> keyed) {
             // Otherwise every return visits every key to look for waiters.
             keyed.setReuseCapacityOnReturn(false);
