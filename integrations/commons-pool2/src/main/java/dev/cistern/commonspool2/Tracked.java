@@ -2,6 +2,7 @@ package dev.cistern.commonspool2;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.pool2.DestroyMode;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.PooledObjectFactory;
@@ -27,8 +28,11 @@ final class Tracked<T> extends DefaultPooledObject<T> {
   private boolean lent;
   private boolean destroyed;
   private long loans;
-  private Instant borrowedAt;
-  private Instant returnedAt;
+
+  // Nanoseconds since the epoch. Storing an Instant would allocate on every loan.
+  private long borrowedAt;
+  private long returnedAt;
+
   private @Nullable DestroyMode destroyMode;
 
   /** The latest loan, when it was made through the keyed interface. */
@@ -40,7 +44,7 @@ final class Tracked<T> extends DefaultPooledObject<T> {
     this.standsIn = original.getClass() == DefaultPooledObject.class;
     this.destruction =
         new Destruction(() -> factory.destroyObject(forHooks(), beginDestroy(poolEndsLoans)));
-    this.borrowedAt = original.getCreateInstant();
+    this.borrowedAt = nanosOf(original.getCreateInstant());
     this.returnedAt = borrowedAt;
   }
 
@@ -58,7 +62,7 @@ final class Tracked<T> extends DefaultPooledObject<T> {
     if (!standsIn) {
       original.allocate();
     } else {
-      borrowedAt = Instant.now();
+      borrowedAt = nanosOf(Instant.now());
     }
   }
 
@@ -67,8 +71,12 @@ final class Tracked<T> extends DefaultPooledObject<T> {
     if (!standsIn) {
       original.deallocate();
     } else {
-      returnedAt = Instant.now();
+      returnedAt = nanosOf(Instant.now());
     }
+  }
+
+  private static long nanosOf(Instant time) {
+    return TimeUnit.SECONDS.toNanos(time.getEpochSecond()) + time.getNano();
   }
 
   /** Notes that the object is about to be destroyed with its holder's knowledge. */
@@ -107,12 +115,12 @@ final class Tracked<T> extends DefaultPooledObject<T> {
 
   @Override
   public Instant getLastBorrowInstant() {
-    return borrowedAt;
+    return Instant.EPOCH.plusNanos(borrowedAt);
   }
 
   @Override
   public Instant getLastReturnInstant() {
-    return returnedAt;
+    return Instant.EPOCH.plusNanos(returnedAt);
   }
 
   @Override
