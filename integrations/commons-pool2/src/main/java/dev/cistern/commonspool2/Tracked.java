@@ -2,6 +2,7 @@ package dev.cistern.commonspool2;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.pool2.DestroyMode;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.PooledObjectFactory;
@@ -20,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * up to date through its own methods.
  */
 final class Tracked<T> extends DefaultPooledObject<T> {
-  /** The object's number among those of its pool, in the order of making, from 1. */
-  final long serial;
-
   final Destruction destruction;
 
   private final PooledObject<T> original;
@@ -30,25 +28,23 @@ final class Tracked<T> extends DefaultPooledObject<T> {
   private boolean lent;
   private boolean destroyed;
   private long loans;
-  private Instant borrowedAt;
-  private Instant returnedAt;
+
+  // Nanoseconds since the epoch. Storing an Instant would allocate on every loan.
+  private long borrowedAt;
+  private long returnedAt;
+
   private @Nullable DestroyMode destroyMode;
 
   /** The latest loan, when it was made through the keyed interface. */
   LoanBook.@Nullable Loan<T> loan;
 
-  Tracked(
-      PooledObject<T> original,
-      long serial,
-      PooledObjectFactory<T> factory,
-      boolean poolEndsLoans) {
+  Tracked(PooledObject<T> original, PooledObjectFactory<T> factory, boolean poolEndsLoans) {
     super(original.getObject());
     this.original = original;
     this.standsIn = original.getClass() == DefaultPooledObject.class;
-    this.serial = serial;
     this.destruction =
         new Destruction(() -> factory.destroyObject(forHooks(), beginDestroy(poolEndsLoans)));
-    this.borrowedAt = original.getCreateInstant();
+    this.borrowedAt = nanosOf(original.getCreateInstant());
     this.returnedAt = borrowedAt;
   }
 
@@ -66,7 +62,7 @@ final class Tracked<T> extends DefaultPooledObject<T> {
     if (!standsIn) {
       original.allocate();
     } else {
-      borrowedAt = Instant.now();
+      borrowedAt = nanosOf(Instant.now());
     }
   }
 
@@ -75,8 +71,12 @@ final class Tracked<T> extends DefaultPooledObject<T> {
     if (!standsIn) {
       original.deallocate();
     } else {
-      returnedAt = Instant.now();
+      returnedAt = nanosOf(Instant.now());
     }
+  }
+
+  private static long nanosOf(Instant time) {
+    return TimeUnit.SECONDS.toNanos(time.getEpochSecond()) + time.getNano();
   }
 
   /** Notes that the object is about to be destroyed with its holder's knowledge. */
@@ -115,12 +115,12 @@ final class Tracked<T> extends DefaultPooledObject<T> {
 
   @Override
   public Instant getLastBorrowInstant() {
-    return borrowedAt;
+    return Instant.EPOCH.plusNanos(borrowedAt);
   }
 
   @Override
   public Instant getLastReturnInstant() {
-    return returnedAt;
+    return Instant.EPOCH.plusNanos(returnedAt);
   }
 
   @Override
