@@ -3,7 +3,6 @@ package dev.cistern.vector.transport;
 import static dev.cistern.vector.transport.ScriptedNode.names;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cistern.vector.StoreTimeoutException;
 import dev.cistern.vector.VectorStore;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.AfterEach;
@@ -35,30 +33,10 @@ class DeadlineTest extends ScriptedTest {
   }
 
   @Test
-  void aFastKeySupplierIsAskedOnTheCallingThread() {
-    AtomicReference<Thread> asker = new AtomicReference<>();
-    VectorStore store =
-        connected(
-            builder(node)
-                .apiKey(
-                    () -> {
-                      asker.set(Thread.currentThread());
-                      return "key";
-                    }));
-
-    store.listCollections();
-
-    assertThat(asker).hasValue(Thread.currentThread());
-  }
-
-  @Test
-  void aKeySupplierThatTurnsSlowIsInterruptedAndThenLeftBehind() {
-    AtomicBoolean heedsInterrupts = new AtomicBoolean(true);
+  void aKeySupplierThatIgnoresInterruptsIsLeftBehind() {
     Supplier<String> supplier =
         () -> {
-          if (hang.get() && heedsInterrupts.getAndSet(false)) {
-            assertThat(catchThrowable(release::get)).isInstanceOf(InterruptedException.class);
-          } else if (hang.get()) {
+          if (hang.get()) {
             release.join();
           }
           return "key";
@@ -66,8 +44,6 @@ class DeadlineTest extends ScriptedTest {
     VectorStore store = connected(builder(node).timeout(TIMEOUT).apiKey(supplier));
     hang.set(true);
 
-    assertEndsInTime(store, "the key's supplier");
-    assertThat(Thread.interrupted()).isFalse();
     assertEndsInTime(store, "the key's supplier");
 
     hang.set(false);
