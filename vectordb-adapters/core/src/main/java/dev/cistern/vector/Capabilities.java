@@ -1,5 +1,6 @@
 package dev.cistern.vector;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -21,5 +22,12 @@ public record Capabilities(
   /** Returns whether the backend has this capability. */
   public boolean supports(Capability capability) {
     return supported.contains(capability);
+  }
+
+  /** Returns a copy that lacks some capabilities. */
+  public Capabilities without(Capability... lacking) {
+    Set<Capability> left = new HashSet<>(supported);
+    List.of(lacking).forEach(left::remove);
+    return new Capabilities(left, maxDimension, maxResults, caveats);
   }
 }

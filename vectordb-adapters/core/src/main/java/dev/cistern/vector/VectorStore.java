@@ -1,9 +1,8 @@
 package dev.cistern.vector;
 
 import dev.cistern.pool.ManagedPool;
-import dev.cistern.vector.internal.values.Values;
+import dev.cistern.vector.internal.calls.Ensure;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,7 +17,9 @@ public interface VectorStore extends AutoCloseable {
   /** Returns the backend's name as in URLs, such as {@code qdrant}. */
   String backend();
 
-  /** Returns what this backend can do. */
+  /**
+   * Returns what this backend can do. That may be less once a collection is open: see the caveats.
+   */
   Capabilities capabilities();
 
   /**
@@ -38,33 +39,13 @@ public interface VectorStore extends AutoCloseable {
    * @throws CollectionExistsException if it exists with another dimension or metric
    */
   default VectorCollection ensureCollection(String name, int dimension, Metric metric) {
-    VectorCollection existing;
-    try {
-      existing = collection(name);
-    } catch (CollectionNotFoundException absent) {
-      try {
-        return createCollection(name, dimension, metric);
-      } catch (CollectionExistsException createdMeanwhile) {
-        existing = collection(name);
-      }
-    }
-    CollectionInfo info = existing.info();
-    int actual = info.dimension().orElse(dimension);
-    if (info.metric() != metric || actual != dimension) {
-      throw new CollectionExistsException(
-          String.format(
-              Locale.ROOT,
-              "%s collection %s has dimension %d and metric %s, not %d and %s",
-              backend(),
-              Values.quote(name),
-              actual,
-              info.metric(),
-              dimension,
-              metric),
-          new VectorStoreException.Origin(backend(), Operation.CREATE_COLLECTION, 0),
-          null);
-    }
-    return existing;
+    return Ensure.collection(
+        backend(),
+        name,
+        dimension,
+        metric,
+        () -> collection(name),
+        () -> createCollection(name, dimension, metric));
   }
 
   /**

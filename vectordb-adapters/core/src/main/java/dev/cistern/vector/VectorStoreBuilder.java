@@ -16,6 +16,8 @@ import dev.cistern.vector.spi.Backend;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
@@ -78,8 +80,8 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
   }
 
   /**
-   * Sets a source of the key that is asked before each request, so that keys can rotate. It may be
-   * asked on any thread, and may be interrupted at the call's deadline.
+   * Sets a source of the key that is asked before each request, so that keys can rotate. It is
+   * asked on another thread, so that a call can stop waiting for it at its deadline.
    */
   public B apiKey(Supplier<String> apiKey) {
     this.apiKey = ApiKey.from(requireNonNull(apiKey, "apiKey"));
@@ -223,6 +225,34 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
    */
   public PooledObjectFactory<VectorConnection> connectionFactory() {
     return new ConnectionFactory(settings(), urls.nodes().get(0), false);
+  }
+
+  /** Removes an option that is a whole number within bounds, and returns it if it is set. */
+  protected static OptionalInt takeNumber(
+      Map<String, String> options, String name, int least, int most) {
+    String text = options.remove(name);
+    if (text == null) {
+      return OptionalInt.empty();
+    }
+    long number = text.strip().matches("\\d{1,10}") ? Long.parseLong(text.strip()) : Long.MIN_VALUE;
+    if (number < least || number > most) {
+      throw new IllegalArgumentException(
+          name + " must be a whole number from " + least + " to " + most + ", but is " + text);
+    }
+    return OptionalInt.of((int) number);
+  }
+
+  /**
+   * Removes an option that is a name, and returns it or its default. It has to be able to stand in
+   * a URL's path.
+   */
+  protected static String takeName(Map<String, String> options, String name, String otherwise) {
+    String value = Objects.requireNonNullElse(options.remove(name), otherwise).strip();
+    if (value.matches("\\.{0,2}")) {
+      throw new IllegalArgumentException(
+          name + " must not be blank, \".\" or \"..\", but is \"" + value + "\"");
+    }
+    return value;
   }
 
   /** Returns this builder as the adapter's own type. */

@@ -7,6 +7,7 @@ import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Traits;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -124,6 +125,24 @@ class FinishingTest {
     docs.deleteWhere(filter);
 
     assertThat(server.requests).containsExactly("upsert", "search", "count", "deleteWhere");
+  }
+
+  @Test
+  void searchesThatFindTooFewAskForAnExactClauseAndGoTogetherAgain() {
+    server.vagueInSearches = true;
+    server.traits.maxSearches(10);
+    VectorCollection docs = store.collection("docs");
+    docs.upsert(
+        IntStream.range(0, 200)
+            .mapToObj(i -> new VectorRecord("r" + i, new float[] {i, 0}, Map.of("n", i)))
+            .toList());
+    server.requests.clear();
+    Query query = Query.nearest(new float[] {0, 0}, 1).where(Filter.gte("n", 150));
+
+    assertThat(docs.search(Collections.nCopies(8, query)))
+        .map(matches -> matches.get(0).id())
+        .containsOnly("r150");
+    assertThat(server.requests).containsExactly("search", "search", "search");
   }
 
   @Test

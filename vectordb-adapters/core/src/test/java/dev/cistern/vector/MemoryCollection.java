@@ -8,6 +8,7 @@ import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.Field;
@@ -51,11 +52,8 @@ import java.util.stream.Stream;
  * An adapter with no server behind it, for testing what the core does around any adapter. It can be
  * made as vague about filters, and as short of room, as the interface allows.
  */
-@SuppressWarnings("UnnecessaryLambda") // two clauses are recognised by their identity
 final class MemoryCollection
     implements BackendCollection<Predicate<Row>>, FilterTranslator<Predicate<Row>> {
-  private static final Predicate<Row> EVERYTHING = row -> true;
-  private static final Predicate<Row> NOTHING = row -> false;
 
   static final String KEY = "the-secret-key";
 
@@ -69,9 +67,13 @@ final class MemoryCollection
 
   Map<String, String> refusals = Map.of();
   boolean complements = true;
+  boolean vagueInSearches;
+  private volatile boolean vague;
   int mostInARequest = Integer.MAX_VALUE;
   Set<String> schemaMarks = Set.of();
   Runnable afterFetch = () -> {};
+  Consumer<Session> onOpen = session -> {};
+  Consumer<Session> onCreate = session -> {};
   volatile Consumer<String> onRequest = request -> {};
   Duration timeout = Duration.ofSeconds(60);
 
@@ -145,17 +147,20 @@ final class MemoryCollection
   @Override
   public FilterTranslator<Predicate<Row>> filters(Session session, Scope scope, Purpose purpose) {
     translations.incrementAndGet();
+    if (vagueInSearches) {
+      vague = purpose == Purpose.SEARCH;
+    }
     return this;
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Predicate<Row> where) {
+  public void deleteWhere(Session session, Scope scope, Clause<Predicate<Row>> where) {
     take("deleteWhere", (int) meeting(rows, where).count());
-    rows.values().removeIf(where);
+    rows.values().removeIf(row -> meets(row, where));
   }
 
   @Override
-  public OptionalLong count(Session session, Scope scope, Predicate<Row> where) {
+  public OptionalLong count(Session session, Scope scope, Clause<Predicate<Row>> where) {
     take("count", 1);
     return complements ? OptionalLong.of(meeting(rows, where).count()) : OptionalLong.empty();
   }
@@ -180,7 +185,7 @@ final class MemoryCollection
   public Page scan(
       Session session,
       Scope scope,
-      Predicate<Row> where,
+      Clause<Predicate<Row>> where,
       Object cursor,
       int pageSize,
       Parts parts) {
@@ -194,32 +199,15 @@ final class MemoryCollection
   }
 
   @Override
-  public Predicate<Row> everything() {
-    return EVERYTHING;
-  }
-
-  @Override
-  public Predicate<Row> nothing() {
-    return NOTHING;
-  }
-
-  @Override
-  public Predicate<Row> and(List<Predicate<Row>> clauses) {
-    return row -> clauses.stream().allMatch(clause -> clause.test(row));
-  }
-
-  @Override
-  public Predicate<Row> or(List<Predicate<Row>> clauses) {
-    return row -> clauses.stream().anyMatch(clause -> clause.test(row));
-  }
-
-  @Override
   public Selection<Predicate<Row>> equality(Comparison comparison) {
     return range(comparison);
   }
 
   @Override
   public Selection<Predicate<Row>> range(Comparison comparison) {
+    if (vague) {
+      return unknown();
+    }
     if (comparison.values().stream()
         .anyMatch(it -> it instanceof Double real && !Decimals.isShort(real))) {
       return unknown(); // the stored value may be a stand-in
@@ -234,26 +222,30 @@ final class MemoryCollection
     Predicate<Row> exact = row -> filter.matches(row.fields()) != comparison.negated();
     Predicate<Row> some = row -> row.id().hashCode() % 2 == 0;
     return switch (vagueness == null ? 0 : vagueness.nextInt(4)) {
-      case 0 -> Selection.exactly(exact);
-      case 1 -> atMost(exact.or(some));
-      case 2 -> new Selection<>(exact.and(some), exact.or(some.negate()));
+      case 0 -> Selection.exactly(Clause.of(exact));
+      case 1 -> atMost(Clause.of(exact.or(some)));
+      case 2 -> new Selection<>(Clause.of(exact.and(some)), Clause.of(exact.or(some.negate())));
       default -> unknown();
     };
   }
 
   @Override
-  public Predicate<Row> presence(Field field) {
-    return EVERYTHING;
+  public Clause<Predicate<Row>> presence(Field field) {
+    return Clause.everything();
   }
 
   @Override
-  public Optional<Predicate<Row>> complement(Predicate<Row> clause) {
-    return complements ? Optional.of(clause.negate()) : Optional.empty();
+  public Optional<Clause<Predicate<Row>>> complement(Clause<Predicate<Row>> clause) {
+    return complements ? Optional.of(clause.not()) : Optional.empty();
   }
 
-  private static Stream<Row> meeting(Map<String, Row> rows, Predicate<Row> where) {
-    assertThat(where).as("a clause that nothing meets is never sent").isNotSameAs(NOTHING);
-    return rows.values().stream().filter(where);
+  private static Stream<Row> meeting(Map<String, Row> rows, Clause<Predicate<Row>> where) {
+    assertThat(where.isNothing()).as("a clause that nothing meets is never sent").isFalse();
+    return rows.values().stream().filter(row -> meets(row, where));
+  }
+
+  private static boolean meets(Row row, Clause<Predicate<Row>> where) {
+    return where.holds(condition -> condition.test(row));
   }
 
   private static Row only(Parts parts, Row row) {
@@ -304,11 +296,13 @@ final class MemoryCollection
 
     @Override
     public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
+      onCreate.accept(session);
       throw new BackendException(BackendException.Kind.EXISTS, "it exists");
     }
 
     @Override
     public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
+      onOpen.accept(session);
       return Optional.of(MemoryCollection.this);
     }
 

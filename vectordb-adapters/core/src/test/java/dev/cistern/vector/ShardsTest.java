@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -55,6 +59,51 @@ class ShardsTest {
       assertThat(team.scan()).containsExactlyInAnyOrderElementsOf(records);
     }
     assertThat(sharded(0, 1).namespace("team").fetch("r0")).isPresent();
+  }
+
+  @Test
+  void shardsThatAreMissingFromTheEndAreNoticed() {
+    try (VectorStore fourth = new MemoryCollection().store("memory")) {
+      List<VectorStore> all = Stream.concat(stores.stream(), Stream.of(fourth)).toList();
+      VectorStores.sharded(all)
+          .collection("docs")
+          .upsert(IntStream.range(0, 90).mapToObj(i -> new VectorRecord("r" + i, V)).toList());
+
+      VectorCollection fewer = sharded(0, 1);
+      for (int attempt = 0; attempt < 2; attempt++) {
+        assertThatThrownBy(() -> fewer.fetch("r0"))
+            .isInstanceOf(InvalidInputException.class)
+            .hasMessageContaining("over 4 shards, not 2");
+      }
+      assertThat(VectorStores.sharded(all).collection("docs").fetch("r0")).isPresent();
+    }
+  }
+
+  @Test
+  void ensuringACollectionHasOneDeadlineOverAllShardsAndSteps() {
+    CountDownLatch bothOpening = new CountDownLatch(2);
+    List<Duration> left = new CopyOnWriteArrayList<>();
+    first.onOpen =
+        session -> {
+          bothOpening.countDown();
+          awaitAll(bothOpening, session);
+          left.add(session.remaining());
+          if (left.size() == 1) {
+            throw new BackendException(Kind.NOT_FOUND, "not yet");
+          }
+        };
+    first.onCreate = session -> left.add(session.remaining());
+    second.onOpen = session -> bothOpening.countDown();
+
+    VectorStores.sharded(stores).ensureCollection("docs", 2, Metric.EUCLIDEAN);
+
+    assertThat(left).hasSize(3).isSortedAccordingTo(Comparator.reverseOrder());
+  }
+
+  private static void awaitAll(CountDownLatch latch, Session session) {
+    do {
+      session.pause(Duration.ofMillis(20), "the other shard");
+    } while (latch.getCount() > 0);
   }
 
   @Test

@@ -47,24 +47,10 @@ public final class Chroma {
 
     @Override
     protected Backend backend(Map<String, String> options) {
-      String tenant = take(options, TENANT, "default_tenant");
-      String database = take(options, DATABASE, "default_database");
-      String maxRecords = take(options, MAX_RECORDS, "100000");
-      if (!maxRecords.matches("[1-9][0-9]{0,8}")) {
-        throw new IllegalArgumentException(
-            MAX_RECORDS + " must be a whole number from 1 to 999999999, but is " + maxRecords);
-      }
-      return new ChromaBackend(tenant, database, Integer.parseInt(maxRecords));
-    }
-
-    private static String take(Map<String, String> options, String name, String otherwise) {
-      String value = options.getOrDefault(name, otherwise).strip();
-      options.remove(name);
-      if (value.matches("\\.{0,2}")) {
-        throw new IllegalArgumentException(
-            name + " must not be blank, \".\" or \"..\", but is \"" + value + "\"");
-      }
-      return value;
+      return new ChromaBackend(
+          takeName(options, TENANT, "default_tenant"),
+          takeName(options, DATABASE, "default_database"),
+          takeNumber(options, MAX_RECORDS, 1, 999_999_999).orElse(100_000));
     }
   }
 }

@@ -66,16 +66,7 @@ class ChromaReadsTest extends MockChroma {
             Filter.in("n", 1, 2.0),
             "{$or: [{n: {$in: [1, 2]}}, {$or: [{n: {$contains: 1}}, {n: {$contains: 1.0}}]},"
                 + " {$or: [{n: {$contains: 2}}, {n: {$contains: 2.0}}]}]}"),
-        Arguments.of(Filter.lt("n", 1), "{$or: [{n: {$lt: 1}}, {cistern_min_n: {$lt: 1}}]}"),
-        Arguments.of(Filter.gt("n", 1.5), "{$or: [{n: {$gt: 1.5}}, {cistern_max_n: {$gt: 1.5}}]}"),
-        Arguments.of(
-            Filter.gte("n", 1.5),
-            "{$or: [{$and: [{n: {$gte: 1.5}}, {n: {$ne: 1}}]},"
-                + " {$and: [{cistern_max_n: {$gte: 1.5}}, {cistern_max_n: {$ne: 1}}]}]}"),
-        Arguments.of(
-            Filter.gt("n", -1.5),
-            "{$or: [{$or: [{n: {$gt: -1.5}}, {n: {$eq: -1}}]},"
-                + " {$or: [{cistern_max_n: {$gt: -1.5}}, {cistern_max_n: {$eq: -1}}]}]}"),
+        Arguments.of(Filter.lt("n", 1), null), // which would pass over lists
         Arguments.of(
             Filter.ne("n", 1.5),
             "{$and: [{$or: [{n: {$ne: 1.5}}, {n: {$eq: 1}}]}, {n: {$not_contains: 1.5}}]}"),

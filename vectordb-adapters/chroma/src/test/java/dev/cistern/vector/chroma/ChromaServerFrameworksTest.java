@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.UUID;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,11 +33,6 @@ class ChromaServerFrameworksTest {
   private String name = "shared-" + UUID.randomUUID();
   private VectorStore store;
   private RawChroma raw;
-
-  @BeforeEach
-  void clear() {
-    RawChroma.clearLeftoverLists();
-  }
 
   @AfterEach
   void drop() {

@@ -69,17 +69,39 @@ class ChromaServerOtherClientsTest extends RawChromaFixture {
   }
 
   @Test
-  void theBoundsOfAListThatAnotherClientChangedAreNotTrusted() {
+  void aFirstSearchFindsAnotherClientsListBehindManyCloserRecords() {
     VectorCollection docs = store.createCollection(name, 2, Metric.EUCLIDEAN);
-    docs.upsert(new VectorRecord("a", VECTOR, Map.of("n", List.of(3, 9))));
-    raw.call(name, "update", "{ids: [a], metadatas: [{n: [1, 2]}]}");
+    float[] query = {9, 9};
+    docs.upsert(
+        IntStream.range(0, 40)
+            .mapToObj(i -> new VectorRecord("r" + i, query, Map.of("n", 1)))
+            .toList());
+    add("far", "{n: 50}");
+    List<Filter> filters =
+        List.of(Filter.gt("n", 5), Filter.in("n", IntStream.range(6, 99).boxed().toList()));
 
-    assertThat(docs.search(Query.nearest(VECTOR, 9).where(Filter.gt("n", 5)))).isEmpty();
-    assertThat(docs.search(Query.nearest(VECTOR, 9).where(Filter.lt("n", 2)))).hasSize(1);
-    docs.deleteWhere(Filter.gt("n", 5));
-    assertFinds(docs, Filter.ALL, "a");
-    docs.deleteWhere(Filter.lt("n", 2));
-    assertFinds(docs, Filter.ALL);
+    for (String value : List.of("50", "[2, 50]")) {
+      raw.call(name, "update", "{ids: [far], metadatas: [{n: " + value + "}]}");
+      for (Filter filter : filters) {
+        assertThat(docs.search(Query.nearest(query, 1).where(filter)))
+            .map(Match::id)
+            .containsExactly("far");
+      }
+    }
+  }
+
+  @Test
+  void aDroppedCollectionPassesNoListsToAnotherClientsRecords() {
+    store
+        .createCollection(name, 2, Metric.EUCLIDEAN)
+        .namespace("team")
+        .upsert(new VectorRecord("a", VECTOR, Map.of("secret", List.of("x"))));
+    store.dropCollection(name);
+
+    raw.create(name, 2);
+    add("theirs", "{n: 1}");
+
+    assertThat(raw.dump(name).get("theirs").get(0)).isEqualTo(Map.of("n", 1L));
   }
 
   @Test
@@ -121,7 +143,7 @@ class ChromaServerOtherClientsTest extends RawChromaFixture {
     for (Object value : List.of(Math.nextDown(1.0), List.of(0.5, Math.nextDown(1.0)), -0.0)) {
       assertThatThrownBy(() -> docs.upsert(new VectorRecord("b", VECTOR, Map.of("x", value))))
           .isInstanceOf(UnsupportedFeatureException.class)
-          .hasMessageContainingAll("\"b\"", "\"x\"", "14 digits");
+          .hasMessageContainingAll("\"b\"", "field \"x", "14 digits");
     }
     assertThat(docs.count()).isEqualTo(2);
   }

@@ -208,7 +208,7 @@ class ChromaServerQuirksTest {
   @Test
   void newRecordsDoNotInheritTheListsOfADroppedCollection() {
     filledWith(List.of(record(0, Map.of("a", List.of("x"), "b", List.of("x"), "c", List.of("x")))));
-    store.dropCollection(name);
+    raw.drop(name);
     VectorRecord record = record(1, Map.of("b", 1, "c", List.of("y")));
 
     VectorCollection docs = filledWith(List.of(record));

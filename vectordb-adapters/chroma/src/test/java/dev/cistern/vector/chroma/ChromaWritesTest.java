@@ -114,14 +114,6 @@ class ChromaWritesTest extends MockChroma {
   }
 
   @Test
-  void aListOfNumbersIsStoredWithItsBounds() {
-    docs().upsert(new VectorRecord("a", VECTOR, Map.of("pages", List.of(2, 9, -1))));
-
-    assertThat(sent("upsert").get(0).get("metadatas"))
-        .isEqualTo(json("[{pages: [2, 9, -1], cistern_min_pages: -1, cistern_max_pages: 9}]"));
-  }
-
-  @Test
   void aLongDecimalIsStoredWithAnExactCopy() {
     docs().upsert(new VectorRecord("a", VECTOR, Map.of("pi", Math.PI, "x", Math.nextDown(1.0))));
 

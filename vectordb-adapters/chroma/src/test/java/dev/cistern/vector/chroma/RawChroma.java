@@ -7,11 +7,8 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
-import dev.cistern.vector.Metric;
 import dev.cistern.vector.RawRequest;
 import dev.cistern.vector.RawResponse;
-import dev.cistern.vector.VectorCollection;
-import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
@@ -21,30 +18,12 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Another client of one database, which sends Chroma's own requests. */
 record RawChroma(VectorStore store, String tenant, String database) implements OtherClient {
   RawChroma(VectorStore store) {
     this(store, "default_tenant", "default_database");
-  }
-
-  /**
-   * A dropped collection leaves its lists behind, and the server gives them to the next records of
-   * any client. This takes them on and removes them, so that a test is free of earlier ones.
-   */
-  static void clearLeftoverLists() {
-    try (VectorStore store = Chroma.builder(System.getProperty("cistern.it.url")).build()) {
-      VectorCollection filler =
-          store.createCollection("filler-" + UUID.randomUUID(), 1, Metric.EUCLIDEAN);
-      filler.upsert(
-          IntStream.range(0, 20)
-              .mapToObj(i -> new VectorRecord("r" + i, new float[] {1}))
-              .toList());
-      store.dropCollection(filler.name());
-    }
   }
 
   @Override
@@ -108,6 +87,11 @@ record RawChroma(VectorStore store, String tenant, String database) implements O
     String description = send(RawRequest.get(collections() + "/" + collection));
     JsonObject found = JsonParser.parseString(description).getAsJsonObject();
     return send(post(collections() + "/" + found.get("id").getAsString() + "/" + operation, json));
+  }
+
+  /** Drops a collection and nothing else, which leaves its lists in the server's database. */
+  void drop(String collection) {
+    send(RawRequest.of("DELETE", collections() + "/" + collection));
   }
 
   private String collections() {

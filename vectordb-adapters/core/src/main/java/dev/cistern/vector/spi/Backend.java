@@ -83,7 +83,10 @@ public interface Backend {
    */
   Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields);
 
-  /** Describes a collection. Empty if it does not exist. */
+  /**
+   * Describes a collection. Empty if it does not exist. If the dimension is missing, the core looks
+   * at a record.
+   */
   default Optional<CollectionInfo> describe(Session session, String name) {
     return open(session, name, FieldNames.DEFAULT).map(BackendCollection::info);
   }

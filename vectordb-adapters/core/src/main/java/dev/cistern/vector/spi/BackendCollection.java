@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * ask. Lists are never empty, hold no repeats, and fit the limits in the traits. After a {@code
  * TOO_LARGE} failure, a method that takes a list or a page size is called again with less.
  *
- * @param <W> the backend's form of a filter, which its {@link FilterTranslator} makes
+ * @param <W> the backend's form of one condition, which its {@link FilterTranslator} makes
  */
 public interface BackendCollection<W> {
   /** Returns the description. Where it has a dimension, vectors are checked against it. */
@@ -125,7 +125,7 @@ public interface BackendCollection<W> {
    * Deletes rows that were just found by a clause. A server that takes the ids and the clause
    * together spares a row that has been rewritten meanwhile.
    */
-  default void deleteAmong(Session session, Scope scope, List<String> ids, W where) {
+  default void deleteAmong(Session session, Scope scope, List<String> ids, Clause<W> where) {
     delete(session, scope, ids);
   }
 
@@ -133,16 +133,22 @@ public interface BackendCollection<W> {
   FilterTranslator<W> filters(Session session, Scope scope, Purpose purpose);
 
   /**
-   * Starts a delete by a filter. A server whose scans and deletes lag behind its writes must catch
-   * up here, as the core may read records to decide what to delete.
+   * Makes reads show every earlier write to the records that a delete by a filter may take, on a
+   * server where they can lag. The core calls it before it deletes, and before it concludes that no
+   * record has a field.
+   *
+   * @param selection not exact if the core is going to read the records
+   * @return false if reads cannot have changed by it
    */
-  default void beforeDeleteWhere(Session session, Scope scope) {}
+  default boolean catchUp(Session session, Scope scope, Selection<W> selection) {
+    return false;
+  }
 
   /** Deletes every row that meets a clause. After {@code TOO_LARGE} the core deletes by ids. */
-  void deleteWhere(Session session, Scope scope, W where);
+  void deleteWhere(Session session, Scope scope, Clause<W> where);
 
   /** Counts the rows that meet a clause. If the server cannot, the core counts a scan. */
-  OptionalLong count(Session session, Scope scope, W where);
+  OptionalLong count(Session session, Scope scope, Clause<W> where);
 
   /**
    * Runs up to {@link Traits#maxSearches} searches, and returns for each the closest rows with all
@@ -157,10 +163,15 @@ public interface BackendCollection<W> {
    * @param cursor null for the first page, then the previous page's {@link Page#next}
    */
   Page scan(
-      Session session, Scope scope, W where, @Nullable Object cursor, int pageSize, Parts parts);
+      Session session,
+      Scope scope,
+      Clause<W> where,
+      @Nullable Object cursor,
+      int pageSize,
+      Parts parts);
 
   /** Returns some rows that meet a clause, and none only if none does. */
-  default List<Row> sample(Session session, Scope scope, W where, int most, Parts parts) {
+  default List<Row> sample(Session session, Scope scope, Clause<W> where, int most, Parts parts) {
     Page page = scan(session, scope, where, null, most, parts);
     while (page.rows().isEmpty() && page.next() != null) {
       page = scan(session, scope, where, page.next(), most, parts);

@@ -1,6 +1,10 @@
 package dev.cistern.vector.spi;
 
 import dev.cistern.vector.VectorStoreException;
+import dev.cistern.vector.internal.values.Values;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +92,13 @@ public final class BackendException extends RuntimeException {
     return new BackendException(Kind.UNSUPPORTED, why);
   }
 
+  /**
+   * Returns an {@link Kind#UNSUPPORTED} failure that names a field, and goes on with {@code why}.
+   */
+  public static BackendException unsupported(String field, String why) {
+    return unsupported("field " + Values.quote(field) + " " + why);
+  }
+
   /** Returns a {@link Kind#BAD_RESPONSE} failure. */
   public static BackendException badResponse(String why) {
     return new BackendException(Kind.BAD_RESPONSE, why);
@@ -106,6 +117,33 @@ public final class BackendException extends RuntimeException {
             + " not sent again";
     return new BackendException(
         kind, message, failure.status, failure.getCause(), Detail.OUTCOME_UNKNOWN);
+  }
+
+  /** Returns a step's result, or nothing if it fails in a way that the caller expects. */
+  public static <T> Optional<T> emptyIf(Predicate<BackendException> expected, Supplier<T> step) {
+    try {
+      return Optional.of(step.get());
+    } catch (BackendException e) {
+      if (!expected.test(e)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Returns the same failure as one of another kind. */
+  public BackendException as(Kind other) {
+    return new BackendException(other, getMessage(), status, getCause(), detail);
+  }
+
+  /**
+   * Returns whether it says only that no answer can be had just now, and nothing of what was asked.
+   */
+  public boolean isOutage() {
+    return switch (kind) {
+      case THROTTLED, UNAVAILABLE, SERVER_ERROR, TIMEOUT, BUSY -> true;
+      default -> false;
+    };
   }
 
   /** Returns the same failure in other words. */

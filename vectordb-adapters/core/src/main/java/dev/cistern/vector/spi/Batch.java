@@ -15,4 +15,12 @@ public record Batch(List<StoredRecord> records, List<byte[]> encoded) {
       out.encoded(record);
     }
   }
+
+  /** Returns what writes the encoded records as the array of a member of this name. */
+  public Request.Body asMember(String name) {
+    return out -> {
+      writeTo(out.beginArray(name));
+      out.endArray();
+    };
+  }
 }

@@ -3,6 +3,7 @@ package dev.cistern.vector.spi;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Filter.Operator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -42,6 +43,23 @@ public record Comparison(Field field, Operator operator, List<Object> values, bo
     return values.get(0);
   }
 
+  /** Returns whether greater values pass it, negation aside. */
+  public boolean isUpwards() {
+    return operator == Operator.GT || operator == Operator.GTE;
+  }
+
+  /** Returns the same range with its bound included or not. */
+  public Comparison including(boolean bound) {
+    Operator range =
+        isUpwards() ? (bound ? Operator.GTE : Operator.GT) : (bound ? Operator.LTE : Operator.LT);
+    return new Comparison(field, range, values, negated);
+  }
+
+  /** Returns the usual short name of its operator: eq, gt, gte, lt or lte. */
+  public String operatorName() {
+    return operator.name().toLowerCase(Locale.ROOT);
+  }
+
   /**
    * Returns the same comparison with longs as its values, for a field that holds only integers.
    * Empty if, negation aside, no integer could equal or be ordered against its values.
@@ -60,11 +78,6 @@ public record Comparison(Field field, Operator operator, List<Object> values, bo
           : Optional.empty();
     }
     long bound = number.longValue();
-    boolean included = holdsFor(bound);
-    Operator whole =
-        operator == Operator.GT || operator == Operator.GTE
-            ? (included ? Operator.GTE : Operator.GT)
-            : (included ? Operator.LTE : Operator.LT);
-    return Optional.of(new Comparison(field, whole, List.of(bound), negated));
+    return Optional.of(including(holdsFor(bound)).with(List.of(bound)));
   }
 }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * exactly.
  */
 public final class Decimals {
+  private static final long MAX_EXACT_LONG = 1L << 53;
   private static final MathContext SHORT = new MathContext(14);
   private static final double SHORT_BELOW = 1e14;
   private static final int LARGEST_EXACT_POWER_OF_TEN = 22;
@@ -118,5 +119,18 @@ public final class Decimals {
   /** Returns a distance within which the server's copy of this value is sure to lie. */
   public static double margin(double value) {
     return MARGIN_ULPS * Math.ulp(value);
+  }
+
+  /** Returns whether a value is a long beyond 2^53, which a double may round. */
+  public static boolean isWideLong(Object value) {
+    return value instanceof Long number && (number > MAX_EXACT_LONG || number < -MAX_EXACT_LONG);
+  }
+
+  /**
+   * Returns whether a value is a number that another may be rounded to, by being compared as a
+   * double.
+   */
+  public static boolean mayBeRounded(Object value) {
+    return value instanceof Number number && Math.abs(number.doubleValue()) >= MAX_EXACT_LONG;
   }
 }

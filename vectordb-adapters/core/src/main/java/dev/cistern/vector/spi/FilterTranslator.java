@@ -1,7 +1,6 @@
 package dev.cistern.vector.spi;
 
 import dev.cistern.vector.Filter;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -14,20 +13,9 @@ import java.util.Optional;
  * one matches every record that the plain one does not. Return {@link #unknown} for any that the
  * server cannot be asked.
  *
- * @param <W> the backend's form of a filter, here called a clause
+ * @param <W> the backend's form of one condition
  */
 public interface FilterTranslator<W> {
-  /** Returns the clause that every record meets. It is recognised by {@code equals}. */
-  W everything();
-
-  /** Returns the clause that no record meets. It is never handed back to be sent. */
-  W nothing();
-
-  /** Joins two or more clauses, none of which is everything or nothing. */
-  W and(List<W> clauses);
-
-  /** Joins two or more clauses, none of which is everything or nothing. */
-  W or(List<W> clauses);
 
   /** Translates equality with any of the comparison's values. */
   Selection<W> equality(Comparison comparison);
@@ -37,9 +25,9 @@ public interface FilterTranslator<W> {
 
   /**
    * Returns a clause that at least the records with a value in this field meet, other than an empty
-   * list or map. It only saves reading, so {@link #everything} is always right.
+   * list or map. It only saves reading, so {@link Clause#everything} is always right.
    */
-  W presence(Field field);
+  Clause<W> presence(Field field);
 
   /**
    * Returns the clause of just the records that another leaves out, if the server has one. With it,
@@ -47,7 +35,7 @@ public interface FilterTranslator<W> {
    *
    * @param clause neither everything nor nothing
    */
-  default Optional<W> complement(W clause) {
+  default Optional<Clause<W>> complement(Clause<W> clause) {
     return Optional.empty();
   }
 
@@ -59,7 +47,7 @@ public interface FilterTranslator<W> {
   }
 
   /** Returns what a clause counts against {@link #maxSize}. */
-  default int size(W clause) {
+  default int size(Clause<W> clause) {
     return 0;
   }
 
@@ -77,12 +65,12 @@ public interface FilterTranslator<W> {
 
   /** Returns the selection that leaves everything to the core. */
   default Selection<W> unknown() {
-    return atMost(everything());
+    return atMost(Clause.everything());
   }
 
   /** Returns the selection of a clause that may let too many records through. */
-  default Selection<W> atMost(W possible) {
-    return new Selection<>(nothing(), possible);
+  default Selection<W> atMost(Clause<W> possible) {
+    return Selection.atMost(possible);
   }
 
   /** Returns the selection of a comparison from that of its plain form, by {@link #complement}. */
@@ -90,16 +78,15 @@ public interface FilterTranslator<W> {
     if (!comparison.negated()) {
       return plain;
     }
-    Optional<W> sure = opposite(plain.possible());
+    Optional<Clause<W>> sure = opposite(plain.possible());
     return new Selection<>(
-        sure.orElse(nothing()),
-        (plain.isExact() ? sure : opposite(plain.sure())).orElse(everything()));
+        sure.orElse(Clause.nothing()),
+        (plain.isExact() ? sure : opposite(plain.sure())).orElse(Clause.everything()));
   }
 
-  private Optional<W> opposite(W clause) {
-    if (clause.equals(everything())) {
-      return Optional.of(nothing());
-    }
-    return clause.equals(nothing()) ? Optional.of(everything()) : complement(clause);
+  private Optional<Clause<W>> opposite(Clause<W> clause) {
+    return clause.isEverything() || clause.isNothing()
+        ? Optional.of(clause.not())
+        : complement(clause);
   }
 }

@@ -2,6 +2,8 @@ package dev.cistern.vector.spi;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** Cuts lists into pieces that fit a request. */
@@ -32,5 +34,29 @@ public final class Lists {
       pieces.add(items.subList(first, items.size()));
     }
     return pieces;
+  }
+
+  /** Returns the size to try next, or throws a failure that a smaller request would not mend. */
+  public static int halved(int size, BackendException failure) {
+    if (failure.kind() != BackendException.Kind.TOO_LARGE || size == 1) {
+      throw failure;
+    }
+    return (size + 1) / 2;
+  }
+
+  /** Sends items in parts of the largest size that has not proved too large. */
+  static <T, R> List<R> sendShrinking(
+      List<T> items, AtomicInteger most, Function<List<T>, List<R>> send) {
+    List<R> results = new ArrayList<>();
+    for (int from = 0; from < items.size(); ) {
+      int size = Math.min(most.get(), items.size() - from);
+      try {
+        results.addAll(send.apply(items.subList(from, from + size)));
+        from += size;
+      } catch (BackendException e) {
+        most.accumulateAndGet(halved(size, e), Math::min);
+      }
+    }
+    return results;
   }
 }

@@ -87,6 +87,15 @@ public final class Request {
     return this;
   }
 
+  /** Sets the body to a JSON object, of which the caller writes the members. */
+  public Request members(Body members) {
+    return body(
+        out -> {
+          members.write(out.beginObject());
+          out.endObject();
+        });
+  }
+
   /** Returns the body. */
   public @Nullable Body body() {
     return body;

@@ -164,11 +164,6 @@ public final class Traits {
     return settings.maxIds;
   }
 
-  /** Returns the value of {@link Builder#maxFetchIdBytes}. */
-  public long maxFetchIdBytes() {
-    return settings.maxFetchIdBytes;
-  }
-
   /** Returns the value of {@link Builder#maxSearches}. */
   public int maxSearches() {
     return settings.maxSearches;
@@ -195,7 +190,6 @@ public final class Traits {
     private long maxBatchBytes = 4L << 20;
     private long maxRecordBytes = 16L << 20;
     private int maxIds = 1000;
-    private long maxFetchIdBytes = 4L << 20;
     private int maxSearches = 1;
 
     private Builder() {}
@@ -324,12 +318,6 @@ public final class Traits {
       return this;
     }
 
-    /** Sets the most bytes of ids in a fetch, counted as URL parameters. 4 MiB by default. */
-    public Builder maxFetchIdBytes(long maxFetchIdBytes) {
-      this.maxFetchIdBytes = maxFetchIdBytes;
-      return this;
-    }
-
     /** Sets the most searches in one request. With the default of 1 they run in parallel. */
     public Builder maxSearches(int maxSearches) {
       this.maxSearches = maxSearches;
@@ -359,7 +347,6 @@ public final class Traits {
       copy.maxBatchBytes = maxBatchBytes;
       copy.maxRecordBytes = maxRecordBytes;
       copy.maxIds = maxIds;
-      copy.maxFetchIdBytes = maxFetchIdBytes;
       copy.maxSearches = maxSearches;
       return new Traits(copy);
     }

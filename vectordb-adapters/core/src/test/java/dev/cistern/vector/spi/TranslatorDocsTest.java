@@ -3,7 +3,6 @@ package dev.cistern.vector.spi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cistern.vector.Filter;
-import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -13,10 +12,13 @@ class TranslatorDocsTest {
 
   @Test
   void itIsExactForStringsAndLeavesTheRestToTheCore() {
-    assertThat(filters.equality(Comparison.of("lang", Filter.Operator.EQ, "en", true)))
-        .isEqualTo(Selection.exactly("not (\"lang\" in [\"en\"])"));
+    Selection<String> strings =
+        filters.equality(Comparison.of("lang", Filter.Operator.EQ, "en", true));
+
+    assertThat(strings.isExact()).isTrue();
+    assertThat(ShelfFilters.text(strings.sure())).isEqualTo("not (\"lang\" in [\"en\"])");
     assertThat(filters.equality(Comparison.of("year", Filter.Operator.EQ, 2020L, true)))
-        .isEqualTo(new Selection<>("false", "true"));
+        .isEqualTo(filters.unknown());
   }
 
   private static final class ShelfFilters implements FilterTranslator<String> {
@@ -25,8 +27,8 @@ class TranslatorDocsTest {
       if (!comparison.field().isFlat() || !(comparison.value() instanceof String)) {
         return unknown();
       }
-      String clause = quote(comparison.field().name()) + " in " + quote(comparison.values());
-      return negatedIf(comparison, Selection.exactly(clause));
+      String condition = quote(comparison.field().name()) + " in " + quote(comparison.values());
+      return negatedIf(comparison, Selection.exactly(Clause.of(condition)));
     }
 
     @Override
@@ -35,33 +37,24 @@ class TranslatorDocsTest {
     }
 
     @Override
-    public String everything() {
-      return "true";
+    public Clause<String> presence(Field field) {
+      return Clause.everything();
     }
 
     @Override
-    public String nothing() {
-      return "false";
+    public Optional<Clause<String>> complement(Clause<String> clause) {
+      return Optional.of(clause.not());
     }
 
-    @Override
-    public String and(List<String> clauses) {
-      return "(" + String.join(" and ", clauses) + ")";
-    }
-
-    @Override
-    public String or(List<String> clauses) {
-      return "(" + String.join(" or ", clauses) + ")";
-    }
-
-    @Override
-    public String presence(Field field) {
-      return everything();
-    }
-
-    @Override
-    public Optional<String> complement(String clause) {
-      return Optional.of("not (" + clause + ")");
+    static String text(Clause<String> where) {
+      return where.fold(
+          condition -> condition,
+          (join, operands) ->
+              switch (join) {
+                case AND -> "(" + String.join(" and ", operands) + ")";
+                case OR -> "(" + String.join(" or ", operands) + ")";
+                case NOT -> "not (" + operands.get(0) + ")";
+              });
     }
 
     private static String quote(Object value) {

@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -213,10 +214,9 @@ class MilvusLayoutsTest extends MilvusFixture {
 
     docs.upsert(new VectorRecord("a", V, Map.of("k", Map.of("b", 1))));
     assertFinds(docs, Filter.ne("k", "x"), "a");
-    assertThat(raw.dump("docs").get("a").get("metadata"))
-        .isEqualTo(json("{'k':{'b':1},'cistern_maps':['k']}"));
+    assertThat(raw.dump("docs").get("a").get("metadata")).isEqualTo(json("{'k':{'b':1}}"));
 
-    writeRaw("{'k':{'b':null},'cistern_maps':['k']}");
+    writeRaw("{'k':{'b':null}}");
     assertThat(docs.fetch("a")).isPresent(); // its null has upserts build on what is stored
     docs.upsert(new VectorRecord("a", V, Map.of("k", "x")));
     assertFinds(docs, Filter.ne("k", "x"));
@@ -227,19 +227,24 @@ class MilvusLayoutsTest extends MilvusFixture {
     VectorCollection docs = store.createCollection("docs", 2, Metric.EUCLIDEAN);
     writeRaw("{'k':{'b':1}}");
 
-    assertThat(docs.count(Filter.ne("k", "x"))).isOne();
+    assertThat(docs.search(Query.nearest(V, 9).where(Filter.ne("k", "x")))).hasSize(1);
     assertFinds(docs, Filter.ne("k", "x"), "a");
   }
 
   @Test
-  void aNegationSparesTheValueByWhichAnotherClientReplacedAMap() {
+  void aNegationThatFewOfTheClosestRowsPassFindsAMapAndAPlainValue() {
     VectorCollection docs = store.createCollection("docs", 2, Metric.EUCLIDEAN);
-    writeRaw("{'k':'x','cistern_maps':['k']}");
+    float[] query = {50, 0};
+    docs.upsert(
+        IntStream.range(0, 30)
+            .mapToObj(i -> new VectorRecord("x" + i, query, Map.of("k", "x")))
+            .toList());
+    Query search = Query.nearest(query, 1).where(Filter.ne("k", "x"));
 
-    assertThat(docs.search(Query.nearest(V, 9).where(Filter.ne("k", "x")))).isEmpty();
-    docs.deleteWhere(Filter.ne("k", "x"));
-
-    assertThat(docs.count()).isOne();
+    for (String metadata : List.of("{'k':'y'}", "{'k':{'b':1}}")) {
+      writeRaw(metadata);
+      assertThat(docs.search(search)).map(Match::id).containsExactly("a");
+    }
   }
 
   private void writeRaw(String metadata) {

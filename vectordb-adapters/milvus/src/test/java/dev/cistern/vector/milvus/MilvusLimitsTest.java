@@ -30,7 +30,7 @@ class MilvusLimitsTest extends MilvusFixture {
 
   @ParameterizedTest
   @CsvSource({"10, 11, refused in words unknown", "10, 64, nq is invalid", "3, 11, nq is invalid"})
-  void aBatchShrinksToWhatTheServerTakesAndStaysSo(int most, int size, String refusal) {
+  void aBatchShrinksToWhatTheServerTakes(int most, int size, String refusal) {
     MOCK.answer(
         post(BASE + SEARCH),
         request -> {
@@ -53,10 +53,6 @@ class MilvusLimitsTest extends MilvusFixture {
     assertThat(own().search(queries))
         .map(matches -> Integer.valueOf(matches.get(0).id()))
         .isEqualTo(IntStream.range(0, size).boxed().toList());
-
-    MOCK.server().resetRequests();
-    assertThat(own().search(queries)).hasSize(size);
-    assertThat(sent(SEARCH)).allMatch(body -> vectors(body).size() <= most);
   }
 
   @Test

@@ -37,22 +37,9 @@ public final class OpenSearch {
     @Override
     protected Backend backend(Map<String, String> options) {
       Map<String, Object> settings = new LinkedHashMap<>();
-      Map.of("shards", 1, "replicas", 0)
-          .forEach(
-              (name, least) -> {
-                String count = options.remove(name);
-                if (count != null) {
-                  if (!count.matches("\\d{1,4}") || Integer.parseInt(count) < least) {
-                    throw new IllegalArgumentException(
-                        name
-                            + " must be a whole number from "
-                            + least
-                            + " to 9999, but is "
-                            + count);
-                  }
-                  settings.put("number_of_" + name, Integer.valueOf(count));
-                }
-              });
+      takeNumber(options, "shards", 1, 9999).ifPresent(it -> settings.put("number_of_shards", it));
+      takeNumber(options, "replicas", 0, 9999)
+          .ifPresent(it -> settings.put("number_of_replicas", it));
       return new OpenSearchBackend(settings);
     }
   }

@@ -1,7 +1,5 @@
 package dev.cistern.vector.pinecone;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.cistern.vector.VectorStoreBuilder;
 import dev.cistern.vector.pinecone.internal.Options;
 import dev.cistern.vector.pinecone.internal.PineconeBackend;
@@ -66,11 +64,7 @@ public final class Pinecone {
     }
 
     private static String take(Map<String, String> options, String name, String otherwise) {
-      String value = requireNonNullElse(options.remove(name), otherwise).strip();
-      if (value.isEmpty()) {
-        throw new IllegalArgumentException(name + " must not be blank");
-      }
-      return value.toLowerCase(Locale.ROOT);
+      return takeName(options, name, otherwise).toLowerCase(Locale.ROOT);
     }
   }
 }

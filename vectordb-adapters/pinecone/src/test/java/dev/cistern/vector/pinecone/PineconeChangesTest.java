@@ -1,6 +1,7 @@
 package dev.cistern.vector.pinecone;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.post;
+import static dev.cistern.vector.wiremock.Json.json;
 import static dev.cistern.vector.wiremock.Json.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,7 +12,6 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
-import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.VectorStoreBuilder;
 import dev.cistern.vector.pinecone.internal.Options;
 import dev.cistern.vector.pinecone.internal.PineconeBackend;
@@ -85,9 +85,9 @@ class PineconeChangesTest extends MockedPinecone {
   }
 
   @Test
-  void aDeleteThatGoesByWhatItReadsWaitsForTheStoresOwnUpserts() {
+  void aDeleteThatGoesByWhatItReadsWaitsForEveryClientsWrites() {
     VectorCollection docs = docs();
-    stub("/vectors/upsert", reply(200, "{}").withHeader("x-pinecone-request-lsn", "3"));
+    stub("/vectors/delete", reply(200, "{}").withHeader("x-pinecone-request-lsn", "3"));
     AtomicLong indexed = new AtomicLong();
     MOCK.answer(
         post("/query"),
@@ -99,11 +99,22 @@ class PineconeChangesTest extends MockedPinecone {
         post("/vectors/fetch_by_metadata"),
         request -> reply(200, indexed.get() < 3 ? "{'vectors':{'a':" + expired + "}}" : "{}"));
 
-    docs.upsert(new VectorRecord("a", VECTOR, Map.of("until", "2040")));
     docs.deleteWhere(Filter.lt("until", "2035"));
 
     assertThat(indexed).hasValue(3);
-    assertThat(requests("/vectors/delete")).isEmpty();
+    assertThat(bodies("/vectors/delete")).singleElement().isNotEqualTo(json("{'ids':['a']}"));
+  }
+
+  @Test
+  void suchADeleteIsRefusedWhereRepliesDoNotTellHowFarReadsHaveCome() {
+    VectorCollection docs = docs();
+    stub("/vectors/delete", reply(200, "{}").withHeader("x-pinecone-request-lsn", "3"));
+
+    assertThatThrownBy(
+            () -> docs.deleteWhere(Filter.or(Filter.eq("owner", "me"), Filter.lt("until", "2035"))))
+        .isInstanceOf(UnsupportedFeatureException.class)
+        .hasMessageContaining("nothing was deleted");
+    assertThat(requests("/vectors/delete")).as("the one that changes nothing").hasSize(1);
   }
 
   @Test

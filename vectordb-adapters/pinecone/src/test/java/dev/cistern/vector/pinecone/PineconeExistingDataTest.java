@@ -102,12 +102,14 @@ class PineconeExistingDataTest extends MockedPinecone {
     VectorCollection docs = create(Metric.COSINE);
     put("rewritten", "[1,0]", "'n':0");
     put("string", "[1,0]", "'n':'0'");
-    stub("/vectors/delete", reply(200, "{}")); // so reads go on showing both
+    // Nothing is deleted, so reads go on showing both.
+    stub("/vectors/delete", reply(200, "{}").withHeader("x-pinecone-request-lsn", "0"));
 
     docs.deleteWhere(NOT_ABOVE_ONE);
 
     assertThat(bodies("/vectors/delete"))
-        .containsExactly(
+        .hasSize(3)
+        .endsWith(
             json("{'filter':{'$or':[{'n':{'$lte':1}},{'n':{'$exists':false}}]}}"),
             json("{'ids':['string']}"));
   }

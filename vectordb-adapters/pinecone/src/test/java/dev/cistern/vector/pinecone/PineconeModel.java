@@ -31,6 +31,7 @@ final class PineconeModel {
   private final Map<String, String> indexes = new TreeMap<>();
   private final Map<String, NavigableMap<String, ObjectNode>> namespaces = new TreeMap<>();
   private JsonNode newest = json("{}");
+  private long writes;
 
   synchronized ResponseDefinitionBuilder answer(Request request) {
     String path = URI.create(request.getUrl()).getPath();
@@ -58,8 +59,12 @@ final class PineconeModel {
     } else if (path.equals("/vectors/delete") && !namespaces.containsKey(namespace)) {
       return dataError(404, 5, "Namespace not found");
     }
+    boolean write = path.equals("/vectors/upsert") || path.equals("/vectors/delete");
     return reply(
-        200, data(path, request, body, namespaces.getOrDefault(namespace, new TreeMap<>())));
+            200, data(path, request, body, namespaces.getOrDefault(namespace, new TreeMap<>())))
+        .withHeader(
+            write ? "x-pinecone-request-lsn" : "x-pinecone-max-indexed-lsn",
+            Long.toString(write ? ++writes : writes));
   }
 
   /** Stores a record as another client would. */

@@ -5,7 +5,6 @@ import dev.cistern.vector.qdrant.internal.QdrantBackend;
 import dev.cistern.vector.spi.Backend;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.OptionalInt;
 
 /** Connects to Qdrant 1.11 or newer over its REST API, which is usually on port 6333. */
 public final class Qdrant {
@@ -46,24 +45,13 @@ public final class Qdrant {
     @Override
     protected Backend backend(Map<String, String> options) {
       Map<String, Integer> settings = new LinkedHashMap<>();
-      take(options, "shards").ifPresent(count -> settings.put("shard_number", count));
-      take(options, "replicationFactor")
+      takeNumber(options, "shards", 1, 9999)
+          .ifPresent(count -> settings.put("shard_number", count));
+      takeNumber(options, "replicationFactor", 1, 9999)
           .ifPresent(count -> settings.put("replication_factor", count));
-      take(options, "writeConsistencyFactor")
+      takeNumber(options, "writeConsistencyFactor", 1, 9999)
           .ifPresent(count -> settings.put("write_consistency_factor", count));
       return new QdrantBackend(settings);
-    }
-
-    private static OptionalInt take(Map<String, String> options, String name) {
-      String count = options.remove(name);
-      if (count == null) {
-        return OptionalInt.empty();
-      }
-      if (!count.matches("[1-9]\\d{0,3}")) {
-        throw new IllegalArgumentException(
-            name + " must be a whole number from 1 to 9999, but is " + count);
-      }
-      return OptionalInt.of(Integer.parseInt(count));
     }
   }
 }

@@ -15,6 +15,7 @@ import dev.cistern.vector.wiremock.RecordedServer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -167,8 +168,24 @@ class QdrantFiltersTest extends RecordedQdrant {
   void anIndexThatIsNotYetDescribedChangesNoAnswer() {
     VectorCollection docs = withAnIndexOnItsWay(MIXED);
 
-    assertCalls(docs, MIXED, Filter.gte("n", 1.5));
-    assertCalls(docs, MIXED, Filter.not(Filter.gt("n", 2)));
+    for (String type : List.of("'integer'", "'float'", "'uuid'", "'datetime'")) {
+      index("n", type);
+      assertCalls(docs, MIXED, Filter.gte("n", 1.5));
+      assertCalls(docs, MIXED, Filter.not(Filter.gt("n", 2)));
+      assertCalls(docs, MIXED, Filter.notIn("n", "red", UUID));
+    }
+  }
+
+  @Test
+  void anIndexThatIsBeingReplacedMisleadsNoDelete() {
+    docs().upsert(holding(List.of(1L, 3.0, 4L)));
+    index("n", "'integer'");
+    describeAsBuilding("'float'");
+    VectorCollection docs = store.collection("docs");
+
+    docs.deleteWhere(Filter.ne("n", 3));
+
+    assertThat(docs.scan().map(VectorRecord::id)).containsExactly("1");
   }
 
   @Test
@@ -315,16 +332,18 @@ class QdrantFiltersTest extends RecordedQdrant {
     return bodies(POINTS + "/scroll").stream().filter(body -> body.has("filter")).toList();
   }
 
-  /**
-   * Makes an integer index, but describes the collection as the server does while it builds one.
-   */
   private VectorCollection withAnIndexOnItsWay(List<VectorRecord> records) {
     docs().upsert(records);
+    describeAsBuilding("'integer'");
+    return store.collection("docs");
+  }
+
+  /** Makes an index, but describes the collection as the server does while it builds one. */
+  private void describeAsBuilding(String type) {
     ObjectNode building = (ObjectNode) description();
     building.putObject("update_queue").put("length", 1);
-    index("n", "'integer'");
+    index("n", type);
     SERVER.mock().stubFor(get(DOCS).willReturn(okJson("{\"result\":" + building + "}")));
-    return store.collection("docs");
   }
 
   private static void answerFirstAsIfUnindexed(String action, String result) {

@@ -3,6 +3,7 @@ package dev.cistern.vector.weaviate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.tomakehurst.wiremock.client.WireMock;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
@@ -137,6 +138,49 @@ class WeaviateValuesTest extends WeaviateFixture {
     docs.deleteWhere(Filter.ne("hold", ""));
     docs.deleteWhere(Filter.eq("owner", "acme"));
     assertFinds(docs, Filter.ALL, 2);
+  }
+
+  @Test
+  void readsTellAnotherClientsStringsAndDatesFromThoseThatTheIndexTakesThemFor() {
+    VectorCollection docs = own();
+    Instant today = Instant.parse("2027-01-01T00:00:00Z");
+    docs.upsert(
+        new VectorRecord(
+            uuid(0),
+            V,
+            Map.of("owner", "acme", "tags", List.of("a", " b"), "expires", Instant.EPOCH)));
+    docs.upsert(new VectorRecord(uuid(1), V, Map.of("owner", "globex", "expires", today)));
+    assertFinds(docs, Filter.and(Filter.eq("owner", "acme"), Filter.lt("expires", today)), 0);
+    raw(
+        "POST",
+        "/v1/objects",
+        """
+        {'class':'Docs','tenant':'cistern_default','id':'%s','vector':[1,1],
+         'properties':{'expires':'9999-12-31T00:00:00Z','tags':['x','\\ta'],'owner':'acme '}}
+        """
+            .formatted(uuid(2)));
+
+    assertFinds(docs, Filter.eq("owner", "acme"), 0);
+    assertFinds(docs, Filter.eq("owner", "acme "), 2);
+    assertFinds(docs, Filter.notIn("owner", "acme", "globex"), 2);
+    assertFinds(docs, Filter.eq("tags", "a"), 0);
+    assertFinds(docs, Filter.lt("expires", today), 0);
+    assertFinds(docs, Filter.gte("expires", today), 1, 2);
+    docs.deleteWhere(Filter.ne("owner", "acme"));
+    assertFinds(docs, Filter.ALL, 0);
+  }
+
+  @Test
+  void aCountOfValuesThatTheIndexTellsApartReadsNoObjectsBack() {
+    VectorCollection docs = own();
+    docs.upsert(new VectorRecord(uuid(0), V, Map.of("tags", List.of("a", " b"))));
+
+    assertThat(docs.count(Filter.eq("tags", "a"))).isOne();
+    assertThat(
+            SERVER
+                .mock()
+                .requests(WireMock.postRequestedFor(WireMock.urlPathMatching(".*/Search"))))
+        .isEmpty();
   }
 
   @Test

@@ -3,11 +3,9 @@ package dev.cistern.vector.chroma.internal;
 import com.google.gson.JsonObject;
 import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
-import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
-import dev.cistern.vector.Framework;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
@@ -23,11 +21,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The collections of one Chroma database. */
-public final class ChromaBackend implements Backend {
+public final class ChromaBackend extends AbstractBackend {
   /** The name in URLs and messages. */
   public static final String NAME = "chroma";
 
@@ -62,36 +59,19 @@ public final class ChromaBackend implements Backend {
               "A cosine vector keeps its length, but its last digits can change.",
               "A count or search that is filtered, or in a namespace, passes over all it matches.",
               "Negated ranges, ranges of strings, numbers of over 14 digits, and a range on a field"
-                  + " that could hold another client's lists are finished by the client, which reads"
+                  + " that could hold lists are finished by the client, which reads"
                   + " the candidates.",
               "Field names cannot start with #, $ or chroma:, and a text cannot hold U+0000."));
 
   private final Database database;
   private final int maxRecords;
-  private final ListBounds bounds = new ListBounds();
   private volatile @Nullable Preflight preflight;
 
   /** Makes the backend, with a cap on the records in any one request or reply. */
   public ChromaBackend(String tenant, String database, int maxRecords) {
+    super(NAME, CAPABILITIES, "x-chroma-token");
     this.database = new Database(tenant, database);
     this.maxRecords = maxRecords;
-  }
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Capabilities capabilities() {
-    return CAPABILITIES;
-  }
-
-  @Override
-  public void headers(@Nullable String apiKey, BiConsumer<String, String> header) {
-    if (apiKey != null) {
-      header.accept("x-chroma-token", apiKey);
-    }
   }
 
   /** Unlike the heartbeat, this needs the key. */
@@ -121,16 +101,14 @@ public final class ChromaBackend implements Backend {
     Request create =
         Request.post(database.path("collections"))
             .notRepeatable()
-            .body(
+            .members(
                 out ->
-                    out.beginObject()
-                        .field("name", name)
-                        .beginObject("configuration")
-                        .field("hnsw", Map.of("space", ChromaSchema.space(metric)))
-                        .endObject()
-                        .field("metadata", Map.of(ChromaSchema.DIMENSION, dimension))
-                        .endObject());
-    return collection(session.send(create, ChromaSchema::read), limits, FieldNames.DEFAULT);
+                    out.field("name", name)
+                        .field(
+                            "configuration",
+                            Map.of("hnsw", Map.of("space", ChromaSchema.SPACES.of(metric))))
+                        .field("metadata", Map.of(ChromaSchema.DIMENSION, dimension)));
+    return collection(session.send(create, ChromaSchema::read), limits);
   }
 
   @Override
@@ -138,14 +116,7 @@ public final class ChromaBackend implements Backend {
     if (fields.vector().isPresent()) {
       throw BackendException.unsupported("a Chroma record has one vector, and it has no name");
     }
-    return database
-        .describe(session, name)
-        .map(description -> collection(description, preflight(session), fields));
-  }
-
-  @Override
-  public Optional<CollectionInfo> describe(Session session, String name) {
-    return database.describe(session, name).map(ChromaSchema::info);
+    return find(session, name).map(description -> collection(description, preflight(session)));
   }
 
   @Override
@@ -168,10 +139,16 @@ public final class ChromaBackend implements Backend {
 
   @Override
   public void drop(Session session, String name) {
+    find(session, name)
+        .ifPresent(found -> collection(found, preflight(session)).deleteLists(session));
     session.send(Request.delete(database.path("collections", name)));
   }
 
-  private BackendCollection<?> collection(ChromaSchema schema, Preflight limits, FieldNames names) {
+  private Optional<ChromaSchema> find(Session session, String name) {
+    return session.sendIfFound(Request.get(database.path("collections", name)), ChromaSchema::read);
+  }
+
+  private ChromaCollection collection(ChromaSchema schema, Preflight limits) {
     int records = Math.min(Math.min(RECORDS_PER_REQUEST, maxRecords), limits.maxBatchSize());
     Traits traits =
         Traits.builder()
@@ -185,15 +162,8 @@ public final class ChromaBackend implements Backend {
             .searchesShareSettings(true)
             .maxCandidates(Math.min(MAX_CANDIDATES, maxRecords))
             .build();
-    boolean bounded = schema.own() && names.framework().orElse(Framework.NONE) == Framework.NONE;
     return new ChromaCollection(
-        new Endpoint(database, schema.id()),
-        schema,
-        traits,
-        bounded,
-        maxRecords,
-        limits.base64(),
-        bounds);
+        new Endpoint(database, schema.id()), schema, traits, maxRecords, limits.base64());
   }
 
   private Preflight preflight(Session session) {

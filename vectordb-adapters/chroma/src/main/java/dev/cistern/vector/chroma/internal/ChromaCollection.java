@@ -10,6 +10,7 @@ import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Lists;
@@ -37,21 +38,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The records of one Chroma collection.
  *
- * @param bounded whether lists of numbers are stored with their bounds
  * @param idsPerRequest how many ids one request may list
  * @param base64 whether the server takes vectors in that form
  */
 record ChromaCollection(
-    Endpoint endpoint,
-    ChromaSchema description,
-    Traits traits,
-    boolean bounded,
-    int idsPerRequest,
-    boolean base64,
-    ListBounds bounds)
-    implements BackendCollection<Map<String, ?>> {
-  private static final Map<String, ?> SCOPED = Clauses.test(Reserved.SCOPED, "$eq", true);
-  private static final Map<String, ?> UNSCOPED = Clauses.test(Reserved.SCOPED, "$ne", true);
+    Endpoint endpoint, ChromaSchema description, Traits traits, int idsPerRequest, boolean base64)
+    implements BackendCollection<Condition> {
+  private static final Clause<Condition> SCOPED = Condition.test(Reserved.SCOPED, "$eq", true);
+  private static final Clause<Condition> UNSCOPED = Condition.test(Reserved.SCOPED, "$ne", true);
   private static final List<String> FIELDS = List.of(METADATAS, DOCUMENTS);
   private static final List<String> WHOLE = List.of(METADATAS, DOCUMENTS, EMBEDDINGS);
   private static final List<String> MATCHES = List.of(DISTANCES, METADATAS, DOCUMENTS);
@@ -78,12 +72,14 @@ record ChromaCollection(
   }
 
   @Override
-  public FilterTranslator<Map<String, ?>> filters(Session session, Scope scope, Purpose purpose) {
+  public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
     if (purpose == Purpose.SEARCH) {
-      return new ChromaFilters(
-          field -> bounded && bounds.areReliable(endpoint.id(), field), Clauses::listIn);
+      return new ChromaFilters(ChromaFilters.FEW_NUMBERS, field -> false);
     }
-    return new ChromaFilters(field -> false, listsIn(session));
+    Map<String, Boolean> known = new HashMap<>();
+    return new ChromaFilters(
+        ChromaFilters.MAX_NUMBERS_AS_ELEMENTS,
+        field -> known.computeIfAbsent(field, it -> allHaveANumberIn(session, it)));
   }
 
   @Override
@@ -113,13 +109,18 @@ record ChromaCollection(
    */
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    List<StoredRecord> records = batch.records();
+    List<Replacement> writes = new ArrayList<>();
+    for (int i = 0; i < batch.records().size(); i++) {
+      if (!Replacement.isStored(batch.records().get(i))) {
+        writes.add(new Replacement(batch.records().get(i), batch.encoded().get(i)));
+      }
+    }
+    List<StoredRecord> records = writes.stream().map(it -> it.record).toList();
+    if (records.isEmpty()) {
+      return Map.of();
+    }
     if (records.stream().filter(record -> record.old() != null).count() > MAX_REWRITES) {
       throw new BackendException(BackendException.Kind.TOO_LARGE, "too many records to rewrite");
-    }
-    List<Replacement> writes = new ArrayList<>(records.size());
-    for (int i = 0; i < records.size(); i++) {
-      writes.add(new Replacement(records.get(i), batch.encoded().get(i), bounded));
     }
     send(session, writes);
     List<String> columns =
@@ -130,9 +131,7 @@ record ChromaCollection(
                 : List.of(METADATAS);
     List<String> ids = records.stream().map(StoredRecord::id).toList();
     Map<String, Row> now = new HashMap<>();
-    endpoint
-        .get(session, columns, out -> out.field("ids", ids))
-        .forEach(it -> now.put(it.id(), it));
+    endpoint.get(session, columns, ids).forEach(it -> now.put(it.id(), it));
     List<Replacement> repairs =
         writes.stream()
             .map(it -> it.repair(now.get(it.record.id())))
@@ -155,7 +154,7 @@ record ChromaCollection(
 
   @Override
   public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
-    return inspected(endpoint.get(session, columns(parts), out -> out.field("ids", ids)));
+    return endpoint.get(session, columns(parts), ids);
   }
 
   @Override
@@ -164,18 +163,18 @@ record ChromaCollection(
   }
 
   @Override
-  public void deleteAmong(Session session, Scope scope, List<String> ids, Map<String, ?> where) {
-    endpoint.write(session, "delete", out -> Clauses.write(where, out.field("ids", ids)));
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause<Condition> where) {
+    endpoint.write(session, "delete", out -> Condition.write(where, out.field("ids", ids)));
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Map<String, ?> where) {
-    endpoint.write(session, "delete", out -> out.field("where", where));
+  public void deleteWhere(Session session, Scope scope, Clause<Condition> where) {
+    endpoint.write(session, "delete", out -> out.field("where", Condition.json(where)));
   }
 
   /** Chroma counts only whole collections, so anything else is counted by listing its ids. */
   @Override
-  public OptionalLong count(Session session, Scope scope, Map<String, ?> where) {
+  public OptionalLong count(Session session, Scope scope, Clause<Condition> where) {
     if (where.equals(UNSCOPED)) {
       long all = endpoint.count(session);
       if (endpoint.ids(session, SCOPED, 0, 1).isEmpty()) {
@@ -187,50 +186,66 @@ record ChromaCollection(
   }
 
   @Override
-  public List<List<Row>> search(
-      Session session, Scope scope, List<Search<Map<String, ?>>> searches) {
-    Search<Map<String, ?>> first = searches.get(0);
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Condition>> searches) {
+    Search<Condition> first = searches.get(0);
     List<String> columns = first.withVectors() ? WHOLE_MATCHES : MATCHES;
-    List<List<Row>> results =
-        endpoint.read(
-            session,
-            "query",
-            out -> {
-              out.beginArray("query_embeddings");
-              for (Search<?> search : searches) {
-                out.value(search.vector());
-              }
-              out.endArray().field("n_results", first.limit()).field("include", columns);
-              Clauses.write(widest(first.where()), out);
-            },
-            in -> ChromaRecords.readQuery(in, columns, info().metric()));
-    results.forEach(this::inspected);
-    return results;
+    return endpoint.read(
+        session,
+        "query",
+        out -> {
+          out.beginArray("query_embeddings");
+          for (Search<?> search : searches) {
+            out.value(search.vector());
+          }
+          out.endArray().field("n_results", first.limit()).field("include", columns);
+          Condition.write(first.where(), out);
+        },
+        in -> ChromaRecords.readQuery(in, columns, info().metric()));
   }
 
   @Override
   public Page scan(
       Session session,
       Scope scope,
-      Map<String, ?> where,
+      Clause<Condition> where,
       @Nullable Object cursor,
       int pageSize,
       Parts parts) {
     Scan scan =
-        cursor == null
-            ? Scan.start(session, endpoint, Clauses.resolve(where, listsIn(session)), idsPerRequest)
-            : (Scan) cursor;
+        cursor == null ? Scan.start(session, endpoint, where, idsPerRequest) : (Scan) cursor;
     int size = Math.min(pageSize, traits.maxIds());
     return scan.nextPage(session, endpoint, size, ids -> fetch(session, scope, ids, parts));
   }
 
   @Override
   public List<Row> sample(
-      Session session, Scope scope, Map<String, ?> where, int most, Parts parts) {
+      Session session, Scope scope, Clause<Condition> where, int most, Parts parts) {
     int limit = Math.min(most, traits.maxIds());
-    return inspected(
-        endpoint.get(
-            session, columns(parts), out -> Clauses.write(where, out.field("limit", limit))));
+    return endpoint.get(
+        session, columns(parts), out -> Condition.write(where, out.field("limit", limit)));
+  }
+
+  /**
+   * Deletes the records with lists, which a drop would leave in the database for other records to
+   * inherit (chroma-core/chroma#7594).
+   */
+  void deleteLists(Session session) {
+    Function<List<String>, List<Row>> read =
+        ids ->
+            session.inPieces(List.of(ids), some -> endpoint.get(session, List.of(METADATAS), some));
+    for (Object next = Scan.start(session, endpoint, Clause.everything(), idsPerRequest);
+        next instanceof Scan scan; ) {
+      Page page = scan.nextPage(session, endpoint, traits.maxIds(), read);
+      List<String> ids =
+          page.rows().stream()
+              .filter(row -> row.fields().values().stream().anyMatch(List.class::isInstance))
+              .map(Row::id)
+              .toList();
+      if (!ids.isEmpty()) {
+        endpoint.write(session, "delete", out -> out.field("ids", ids));
+      }
+      next = page.next();
+    }
   }
 
   private List<String> columns(Parts parts) {
@@ -243,31 +258,13 @@ record ChromaCollection(
     };
   }
 
-  private List<Row> inspected(List<Row> rows) {
-    if (bounded) {
-      bounds.inspect(endpoint.id(), rows);
-    }
-    return rows;
-  }
-
-  private Map<String, ?> widest(Map<String, ?> where) {
-    return bounded && bounds.areAllReliable()
-        ? where
-        : Clauses.resolve(where, field -> Clauses.EVERYTHING);
-  }
-
-  /** A field has no lists if every record has a number in it, which spares reading them all. */
-  private Function<String, Map<String, ?>> listsIn(Session session) {
-    Map<String, Map<String, ?>> known = new HashMap<>();
-    return field ->
-        known.computeIfAbsent(
-            field, it -> allHaveANumberIn(session, it) ? Clauses.NOTHING : Clauses.EVERYTHING);
-  }
-
+  /** Chroma has no test for a list. But a field has none if every record has a number in it. */
   private boolean allHaveANumberIn(Session session, String field) {
+    Clause<Condition> number =
+        Condition.test(field, "$gte", 0L).or(Condition.test(field, "$lt", 0L));
     long all = endpoint.count(session);
     return all > 0
-        && !endpoint.ids(session, Clauses.numberIn(field), all - 1, 1).isEmpty()
+        && !endpoint.ids(session, number, all - 1, 1).isEmpty()
         && endpoint.count(session) == all;
   }
 }

@@ -44,7 +44,7 @@ final class ChromaRecords {
   static String checkName(String field) {
     if (field.startsWith("#") || field.startsWith("$") || field.startsWith("chroma:")) {
       throw BackendException.unsupported(
-          "field \"" + field + "\" starts with #, $ or chroma:, which Chroma keeps for itself");
+          field, "starts with #, $ or chroma:, which Chroma keeps for itself");
     }
     return field;
   }
@@ -64,31 +64,9 @@ final class ChromaRecords {
     }
     for (Map.Entry<String, Object> field : record.fields().entrySet()) {
       String name = checkName(field.getKey());
-      Object value = field.getValue();
-      if (old != null && value.equals(old.fields().get(name))) {
-        continue;
+      if (old == null || !field.getValue().equals(old.fields().get(name))) {
+        record.checkDecimals(name, Decimals::survives);
       }
-      if (value instanceof Double number) {
-        checkDecimal(record, name, name, number);
-      } else if (value instanceof List<?> list && list.get(0) instanceof Double) {
-        for (int i = 0; i < list.size(); i++) {
-          checkDecimal(record, name, name + "." + i, (Double) list.get(i));
-        }
-      }
-    }
-  }
-
-  /** The core adds an exact copy of a long decimal, except where a framework would show it. */
-  private static void checkDecimal(StoredRecord record, String field, String path, double value) {
-    if (!record.fields().containsKey(Reserved.EXACT + path) && !Decimals.survives(value)) {
-      throw BackendException.unsupported(
-          "field \""
-              + field
-              + "\" has "
-              + value
-              + ", which Chroma would change slightly, and a"
-              + " framework's collection has no place for an exact copy; round it to 14 digits,"
-              + " store it as a string, or open the collection with FieldNames.of(Framework.NONE)");
     }
   }
 

@@ -2,12 +2,11 @@ package dev.cistern.vector.chroma.internal;
 
 import com.google.gson.JsonElement;
 import dev.cistern.vector.CollectionInfo;
-import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.MetricNames;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Trees;
-import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,6 +22,7 @@ record ChromaSchema(String id, CollectionInfo info, boolean own, Set<String> mar
   /** The collection's metadata key for its dimension, which Chroma learns only from a write. */
   static final String DIMENSION = Reserved.PREFIX + "dimension";
 
+  static final MetricNames SPACES = new MetricNames("cosine", "ip", "l2");
   private static final String SPACE = "hnsw:space";
 
   static ChromaSchema read(JsonIn in) {
@@ -35,13 +35,8 @@ record ChromaSchema(String id, CollectionInfo info, boolean own, Set<String> mar
                 spaceInMetadata)
             .filter(name -> !name.isEmpty())
             .findFirst()
-            .orElse(space(Metric.EUCLIDEAN));
-    Metric metric =
-        Arrays.stream(Metric.values())
-            .filter(candidate -> space(candidate).equals(space))
-            .findFirst()
-            .orElseThrow(
-                () -> BackendException.unsupported("no Metric stands for its space, " + space));
+            .orElse(SPACES.euclidean());
+
     long declared = Trees.number(json, "metadata", DIMENSION);
     OptionalInt dimension =
         Stream.of(Trees.number(json, "dimension"), declared)
@@ -55,18 +50,9 @@ record ChromaSchema(String id, CollectionInfo info, boolean own, Set<String> mar
     String tenant = "tenant:" + Trees.string(json, "tenant");
     return new ChromaSchema(
         id,
-        new CollectionInfo(Trees.string(json, "name"), dimension, metric),
+        new CollectionInfo(Trees.string(json, "name"), dimension, SPACES.parse(space)),
         declared > 0,
         // LangChain4j and Spring AI ask for cosine in this older way, and for no other space.
-        spaceInMetadata.equals(space(Metric.COSINE)) ? Set.of(tenant, SPACE) : Set.of(tenant));
-  }
-
-  /** Returns Chroma's name for a metric. */
-  static String space(Metric metric) {
-    return switch (metric) {
-      case COSINE -> "cosine";
-      case DOT_PRODUCT -> "ip";
-      case EUCLIDEAN -> "l2";
-    };
+        spaceInMetadata.equals(SPACES.cosine()) ? Set.of(tenant, SPACE) : Set.of(tenant));
   }
 }

@@ -1,13 +1,14 @@
 package dev.cistern.vector.chroma.internal;
 
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Session;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Sends the requests for one collection's records, which name it by its UUID. Each body is an
@@ -29,11 +30,15 @@ record Endpoint(Database database, String id) {
     return read(session, "get", all, in -> ChromaRecords.readGet(in, columns));
   }
 
+  List<Row> get(Session session, List<String> columns, List<String> ids) {
+    return get(session, columns, out -> out.field("ids", ids));
+  }
+
   /** Lists the ids that meet a clause, oldest first, in as many replies as they need. */
-  List<String> ids(Session session, Map<String, ?> where, long offset, int limit) {
+  List<String> ids(Session session, Clause<Condition> where, long offset, int limit) {
     Request.Body members =
         out ->
-            Clauses.write(
+            Condition.write(
                 where,
                 out.field("include", List.of()).field("offset", offset).field("limit", limit));
     try {
@@ -43,10 +48,7 @@ record Endpoint(Database database, String id) {
           members,
           in -> in.nextMember("ids", ids -> ids.nextList(JsonIn::nextString)));
     } catch (BackendException e) {
-      if (e.kind() != BackendException.Kind.TOO_LARGE || limit == 1) {
-        throw e;
-      }
-      int half = limit / 2;
+      int half = Lists.halved(limit, e);
       List<String> ids = new ArrayList<>(ids(session, where, offset, half));
       ids.addAll(ids.size() < half ? List.of() : ids(session, where, offset + half, limit - half));
       return ids;
@@ -60,11 +62,6 @@ record Endpoint(Database database, String id) {
   }
 
   private Request post(String operation, Request.Body members) {
-    return Request.post(database.path("collections", id, operation))
-        .body(
-            out -> {
-              members.write(out.beginObject());
-              out.endObject();
-            });
+    return Request.post(database.path("collections", id, operation)).members(members);
   }
 }

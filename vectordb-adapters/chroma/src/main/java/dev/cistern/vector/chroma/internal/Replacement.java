@@ -1,9 +1,6 @@
 package dev.cistern.vector.chroma.internal;
 
 import static dev.cistern.vector.chroma.internal.ChromaRecords.NO_TEXT;
-import static dev.cistern.vector.chroma.internal.ListBounds.MAX;
-import static dev.cistern.vector.chroma.internal.ListBounds.MIN;
-import static dev.cistern.vector.chroma.internal.ListBounds.isNumbers;
 
 import com.google.gson.JsonElement;
 import dev.cistern.vector.spi.Decimals;
@@ -35,17 +32,25 @@ final class Replacement {
   private final Set<String> leftOut;
 
   /** Plans the write of a record over the one that the core has read. */
-  Replacement(StoredRecord record, byte[] encodedVector, boolean bounded) {
-    this(record, encodedVector, withBounds(record, bounded), record.old());
+  Replacement(StoredRecord record, byte[] encodedVector) {
+    this(record, encodedVector, record.old());
   }
 
-  private Replacement(
-      StoredRecord record, byte[] encodedVector, Map<String, Object> fields, @Nullable Row old) {
+  private Replacement(StoredRecord record, byte[] encodedVector, @Nullable Row old) {
     this.record = record;
     this.encodedVector = encodedVector;
-    this.fields = fields;
+    this.fields = record.old() == null ? record.fields() : withoutMark(record);
     this.leftOut = old == null ? Set.of() : new HashSet<>();
     this.metadata = old == null ? fields : over(old);
+  }
+
+  /** Returns whether the row that was read for a record is that very record, vector and all. */
+  static boolean isStored(StoredRecord record) {
+    Row old = record.old();
+    return old != null
+        && Arrays.equals(record.vector(), old.vector())
+        && record.fields().equals(old.fields())
+        && Objects.equals(record.text(), old.text());
   }
 
   /** Returns the metadata to send, and notes what is left out. */
@@ -95,7 +100,7 @@ final class Replacement {
   /** Returns a second write, if the row read after this one is not the record and nothing else. */
   @Nullable Replacement repair(@Nullable Row now) {
     if (now == null) { // it has been deleted, and only a whole write is sure to have come first
-      return isPartial() ? new Replacement(record, encodedVector, fields, null) : null;
+      return isPartial() ? new Replacement(record, encodedVector, null) : null;
     }
     boolean whole = record.text() != null || now.text() == null;
     for (String name : now.fields().keySet()) {
@@ -104,7 +109,7 @@ final class Replacement {
     if (whole && !isPartial()) {
       return null;
     }
-    Replacement again = new Replacement(record, encodedVector, fields, now);
+    Replacement again = new Replacement(record, encodedVector, now);
     return whole && again.leftOut.containsAll(leftOut) ? null : again;
   }
 
@@ -114,33 +119,10 @@ final class Replacement {
         : value instanceof JsonElement || (value instanceof Double it && !Decimals.isShort(it));
   }
 
-  /** Returns the record's fields, with the bounds of changed lists brought up to date. */
-  private static Map<String, Object> withBounds(StoredRecord record, boolean bounded) {
-    boolean plain = record.old() == null;
-    for (Object value : record.fields().values()) {
-      plain &= !isNumbers(value);
-    }
-    if (plain) {
-      return record.fields();
-    }
-    Map<String, Object> old = record.old() == null ? Map.of() : record.old().fields();
+  /** Whether the mark of a missing text is still needed depends on the row that is replaced. */
+  private static Map<String, Object> withoutMark(StoredRecord record) {
     Map<String, Object> fields = new LinkedHashMap<>(record.fields());
     fields.remove(NO_TEXT);
-    for (String name : old.keySet()) {
-      if (name.startsWith(MIN) || name.startsWith(MAX)) {
-        String list = name.substring(MIN.length());
-        if (!old.containsKey(list) || !old.get(list).equals(fields.get(list))) {
-          fields.remove(name);
-        }
-      }
-    }
-    for (Map.Entry<String, Object> field : record.fields().entrySet()) {
-      if (bounded
-          && isNumbers(field.getValue())
-          && !field.getValue().equals(old.get(field.getKey()))) {
-        fields.putAll(ListBounds.of(field.getKey(), field.getValue()));
-      }
-    }
     return fields;
   }
 }

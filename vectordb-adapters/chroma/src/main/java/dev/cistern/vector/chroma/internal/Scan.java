@@ -1,10 +1,10 @@
 package dev.cistern.vector.chroma.internal;
 
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Session;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -16,9 +16,9 @@ import java.util.function.Function;
  * @param offset where the current window starts
  * @param left its ids that have yet to be fetched
  */
-record Scan(long offset, List<String> left, int windowSize, Map<String, ?> where) {
+record Scan(long offset, List<String> left, int windowSize, Clause<Condition> where) {
   /** Returns the position at the start of the last window. */
-  static Scan start(Session session, Endpoint endpoint, Map<String, ?> where, int windowSize) {
+  static Scan start(Session session, Endpoint endpoint, Clause<Condition> where, int windowSize) {
     for (long offset = 0; ; offset += windowSize) {
       List<String> ids = endpoint.ids(session, where, offset, windowSize);
       if (ids.size() < windowSize) {

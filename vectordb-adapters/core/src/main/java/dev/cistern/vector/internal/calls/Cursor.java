@@ -1,6 +1,8 @@
 package dev.cistern.vector.internal.calls;
 
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
+import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Row;
@@ -31,7 +33,7 @@ final class Cursor {
   }
 
   /** Returns the next page, which may be empty. After a failure it can be asked again. */
-  <W> List<Row> nextPage(Session session, View<W> view, W where) {
+  <W> List<Row> nextPage(Session session, View<W> view, Clause<W> where) {
     pageSize = Math.min(pageSize, view.pageSize(parts));
     while (true) {
       try {
@@ -49,7 +51,7 @@ final class Cursor {
         ended = next == null;
         return page.rows();
       } catch (BackendException e) {
-        pageSize = Sizes.halved(pageSize, e);
+        pageSize = Lists.halved(pageSize, e);
       }
     }
   }

@@ -86,9 +86,21 @@ public final class DefaultStore implements VectorStore {
           }
           BackendCollection<?> created = backend.create(call, name, dimension, metric);
           client.noteChange();
-          Examiner examiner = new Examiner(backend.name(), FieldNames.DEFAULT);
+          Examiner examiner = examiner(name, FieldNames.DEFAULT);
           return handle(name, examiner, created, examiner.ofOwn(created.traits()));
         });
+  }
+
+  @Override
+  public VectorCollection ensureCollection(String name, int dimension, Metric metric) {
+    Deadline whole = new Deadline(client.settings().timeout());
+    return Ensure.collection(
+        backend(),
+        name,
+        dimension,
+        metric,
+        () -> client.run(open(name, FieldNames.DEFAULT), whole.rest()),
+        () -> client.run(create(name, dimension, metric), whole.rest()));
   }
 
   @Override
@@ -109,7 +121,7 @@ public final class DefaultStore implements VectorStore {
         call -> {
           BackendCollection<?> opened =
               backend.open(call, name, fields).orElseThrow(OpenCollection::notFound);
-          Examiner examiner = new Examiner(backend.name(), fields);
+          Examiner examiner = examiner(name, fields);
           return handle(name, examiner, opened, examiner.examine(call, opened, opened.traits()));
         });
   }
@@ -130,6 +142,11 @@ public final class DefaultStore implements VectorStore {
     return backend.open(session, name, fields);
   }
 
+  private Examiner examiner(String name, FieldNames fields) {
+    return new Examiner(
+        backend.name(), fields, sharing.computeIfAbsent(name, unused -> new Sharing()));
+  }
+
   private VectorCollection handle(
       String name, Examiner examiner, BackendCollection<?> opened, Findings findings) {
     OpenCollection open =
@@ -141,8 +158,7 @@ public final class DefaultStore implements VectorStore {
             client.settings().refreshInterval(),
             client::hasChangedSince,
             System::nanoTime);
-    Sharing shared = sharing.computeIfAbsent(name, unused -> new Sharing());
-    return new CollectionFacade(new PlainCollection(client, open, shared, null, true));
+    return new CollectionFacade(new PlainCollection(client, open, examiner.sharing(), null, true));
   }
 
   @Override
@@ -171,7 +187,19 @@ public final class DefaultStore implements VectorStore {
   }
 
   private Task<Optional<CollectionInfo>> describe(String name) {
-    return named(Operation.DESCRIBE_COLLECTION, name, call -> backend.describe(call, name));
+    return named(
+        Operation.DESCRIBE_COLLECTION,
+        name,
+        call ->
+            backend
+                .describe(call, name)
+                .flatMap(
+                    info ->
+                        info.dimension().isPresent()
+                            ? Optional.of(info)
+                            : backend
+                                .open(call, name, FieldNames.DEFAULT)
+                                .map(it -> Examiner.withDimension(call, it))));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.cistern.vector.internal.calls;
 
+import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Framework;
 import dev.cistern.vector.internal.records.Findings;
@@ -23,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the layout of a collection that another client may have made, by a few of its records. */
-record Examiner(String backend, FieldNames names) {
+record Examiner(String backend, FieldNames names, Sharing sharing) {
   /** Returns the findings for a collection that this library is known to have made. */
   Findings ofOwn(Traits traits) {
     Layout layout = Recogniser.ofOwn(backend, names, traits);
@@ -54,6 +55,17 @@ record Examiner(String backend, FieldNames names) {
     return ofOthers(sampler, traits);
   }
 
+  /** Returns a description with the dimension of a record, if the key may read one. */
+  static CollectionInfo withDimension(Session session, BackendCollection<?> collection) {
+    CollectionInfo info = collection.info();
+    List<Row> sample =
+        BackendException.emptyIf(
+                e -> e.status() == 403,
+                () -> new Sampler<>(session, collection, 1).anywhere(Parts.WHOLE))
+            .orElse(List.of());
+    return new CollectionInfo(info.name(), dimensionOf(sample), info.metric());
+  }
+
   private Findings ofOthers(Sampler<?> sampler, Traits traits) {
     Set<String> marks = sampler.collection().schemaMarks();
     boolean hasDimension = sampler.collection().info().dimension().isPresent();
@@ -82,6 +94,7 @@ record Examiner(String backend, FieldNames names) {
             Recogniser.lookalikes(backend, names, traits, layout),
             !sample.isEmpty() || (layout.isShared() && hasDimension));
     sample.forEach(findings::note);
+    sample.forEach(sharing::note);
     return findings;
   }
 

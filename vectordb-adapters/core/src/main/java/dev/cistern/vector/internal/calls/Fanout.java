@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Joins calls that run on several shards at once. */
 final class Fanout {
   /** For the little that has to run apart from any one shard. */
-  static final Executor THREADS = Threads.onDemand("vector-shards");
+  private static final Executor THREADS = Threads.onDemand("vector-shards");
 
   private Fanout() {}
 
@@ -56,6 +57,22 @@ final class Fanout {
           }
           return null;
         });
+  }
+
+  /** Starts a blocking call on a thread of its own. Cancelling the result interrupts it. */
+  static <T> CompletableFuture<T> start(Supplier<T> call) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    FutureTask<CompletableFuture<T>> task =
+        new FutureTask<>(() -> result.completeAsync(call, Runnable::run));
+    var unused =
+        result.whenComplete(
+            (value, failure) -> {
+              if (result.isCancelled()) {
+                task.cancel(true);
+              }
+            });
+    THREADS.execute(task);
+    return result;
   }
 
   /** A timeout outranks other failures, as only it warns that a write may still land. */

@@ -36,8 +36,6 @@ final class OpenCollection {
   private static final int MOST_REPEATS = 4;
   private static final Set<Kind> SIGNS_OF_CHANGE =
       EnumSet.of(Kind.REJECTED, Kind.NOT_FOUND, Kind.BAD_RESPONSE);
-  private static final Set<Kind> OUTAGES =
-      EnumSet.of(Kind.THROTTLED, Kind.UNAVAILABLE, Kind.SERVER_ERROR, Kind.TIMEOUT, Kind.BUSY);
 
   /**
    * The collection as it was at one time.
@@ -115,7 +113,7 @@ final class OpenCollection {
     try {
       return overdueNanos() < 0 ? latest : reread(session);
     } catch (BackendException e) {
-      if (!OUTAGES.contains(e.kind())) {
+      if (!e.isOutage()) {
         throw e;
       }
       // A cluster without a leader may serve records although it describes nothing.

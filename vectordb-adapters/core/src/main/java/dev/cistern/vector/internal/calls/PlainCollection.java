@@ -159,7 +159,7 @@ final class PlainCollection implements CollectionJobs {
         Operation.DELETE_WHERE,
         call -> toDelete(call, filter),
         (call, view) -> {
-          Filter normal = view.readyToDelete(call, filter);
+          Filter normal = view.mapping().filter(filter);
           Survey.of(call, view, normal).refuseMistake();
           view.select(call, normal, Purpose.DELETE).delete();
         });
@@ -170,7 +170,7 @@ final class PlainCollection implements CollectionJobs {
     return job(
         Operation.COUNT,
         call -> toDelete(call, filter),
-        (call, view) -> Survey.of(call, view, view.readyToDelete(call, filter)));
+        (call, view) -> Survey.of(call, view, view.mapping().filter(filter)));
   }
 
   @Override
@@ -178,8 +178,7 @@ final class PlainCollection implements CollectionJobs {
     return command(
         filter.equals(Filter.ALL) ? Operation.DELETE_ALL : Operation.DELETE_WHERE,
         this::current,
-        (call, view) ->
-            view.select(call, view.readyToDelete(call, filter), Purpose.DELETE).delete());
+        (call, view) -> view.select(call, view.mapping().filter(filter), Purpose.DELETE).delete());
   }
 
   @Override
@@ -244,7 +243,10 @@ final class PlainCollection implements CollectionJobs {
 
   @Override
   public Job<List<String>> someIds() {
-    return job(Operation.SCAN, this::recent, (call, view) -> view.someIdsAnywhere(call));
+    return job(
+        Operation.SCAN,
+        this::recent,
+        (call, view) -> view.someIdsAnywhere(call, ShardOrder.SAMPLE_SIZE));
   }
 
   @Override

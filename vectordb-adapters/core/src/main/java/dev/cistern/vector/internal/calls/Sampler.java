@@ -3,9 +3,11 @@ package dev.cistern.vector.internal.calls;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
+import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Reserved;
@@ -19,14 +21,18 @@ import java.util.stream.Stream;
 /**
  * Reads a few stored rows of a collection, whose layout need not be known yet.
  *
- * @param <W> the backend's form of a filter
+ * @param <W> the backend's form of one condition
  */
-record Sampler<W>(Session session, BackendCollection<W> collection) {
-  /** How many rows make a sample. */
+record Sampler<W>(Session session, BackendCollection<W> collection, int most) {
+  /** How many rows usually make a sample. */
   static final int SIZE = 16;
 
   private static final Scope DEFAULT = new Scope(null, true);
   private static final int MOST_NAMESPACES = 3;
+
+  Sampler(Session session, BackendCollection<W> collection) {
+    this(session, collection, SIZE);
+  }
 
   /** Returns rows of the default namespace or, if that is empty, of another. */
   List<Row> anywhere(Parts parts) {
@@ -52,7 +58,7 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
   }
 
   List<Row> inDefaultNamespace(Parts parts) {
-    return read(DEFAULT, FilterTranslator::everything, parts);
+    return read(DEFAULT, it -> Clause.everything(), parts);
   }
 
   boolean findsEmulatedNamespace() {
@@ -62,16 +68,17 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
   /** Returns rows that may have a field, as far as the server can be asked. */
   List<Row> having(String name) {
     Field field = Field.of(name);
-    return read(DEFAULT, it -> it.accepts(field) ? it.presence(field) : it.nothing(), Parts.FIELDS);
+    return read(
+        DEFAULT, it -> it.accepts(field) ? it.presence(field) : Clause.nothing(), Parts.FIELDS);
   }
 
   /** Returns some rows that meet a clause, as many as a reply can hold. */
-  List<Row> matching(Scope scope, W where, Parts parts) {
-    for (int size = SIZE; ; ) {
+  List<Row> matching(Scope scope, Clause<W> where, Parts parts) {
+    for (int size = most; ; ) {
       try {
         return collection.sample(session, scope, where, size, parts);
       } catch (BackendException e) {
-        size = Sizes.halved(size, e);
+        size = Lists.halved(size, e);
       }
     }
   }
@@ -79,7 +86,7 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
   private List<Row> inFirstWithRows(List<String> namespaces, Parts parts) {
     return namespaces.stream()
         .limit(MOST_NAMESPACES)
-        .map(name -> read(new Scope(name, true), FilterTranslator::everything, parts))
+        .map(name -> read(new Scope(name, true), it -> Clause.everything(), parts))
         .filter(found -> !found.isEmpty())
         .findFirst()
         .orElse(List.of());
@@ -90,10 +97,10 @@ record Sampler<W>(Session session, BackendCollection<W> collection) {
     return read(DEFAULT, it -> it.equality(marked).possible(), Parts.FIELDS);
   }
 
-  private List<Row> read(Scope scope, Function<FilterTranslator<W>, W> clause, Parts parts) {
-    FilterTranslator<W> translator = collection.filters(session, scope, Purpose.READ);
-    W where = clause.apply(translator);
-    if (where.equals(translator.nothing())) {
+  private List<Row> read(
+      Scope scope, Function<FilterTranslator<W>, Clause<W>> clause, Parts parts) {
+    Clause<W> where = clause.apply(collection.filters(session, scope, Purpose.READ));
+    if (where.isNothing()) {
       return List.of();
     }
     try {

@@ -2,8 +2,8 @@ package dev.cistern.vector.internal.calls;
 
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.VectorRecord;
-import dev.cistern.vector.internal.records.Pushdown;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Row;
@@ -14,11 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** A user's scan between two of its pages, each of which is a call of its own. */
 final class Scan {
   /** The filter as one view sends it. That is kept, as translating may take requests of its own. */
-  private record Translated<W>(View<W> view, W where, boolean isNothing) {
+  private record Translated<W>(View<W> view, Clause<W> where) {
     static <W> Translated<W> of(Session session, View<W> view, Filter filter) {
-      Pushdown<W> pushdown = view.pushdown(session, Purpose.READ);
-      W where = pushdown.select(filter, true).possible();
-      return new Translated<>(view, where, pushdown.isNothing(where));
+      return new Translated<>(
+          view, view.select(session, filter, Purpose.READ).selection().possible());
     }
 
     List<Row> nextPage(Session session, Cursor cursor) {
@@ -55,7 +54,7 @@ final class Scan {
     if (translated == null || !translated.view().equals(view)) {
       translated = Translated.of(session, view, filter);
     }
-    if (translated.isNothing()) {
+    if (translated.where().isNothing()) {
       selectsNothing = true;
       return List.of();
     }

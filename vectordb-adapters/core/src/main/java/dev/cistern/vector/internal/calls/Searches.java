@@ -7,6 +7,7 @@ import dev.cistern.vector.Query;
 import dev.cistern.vector.internal.records.Mapping;
 import dev.cistern.vector.internal.records.Pushdown;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Purpose;
@@ -16,19 +17,26 @@ import dev.cistern.vector.spi.Selection;
 import dev.cistern.vector.spi.Session;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the searches of one call. Where the server cannot decide a filter, its results are tested,
  * and more are asked for until enough match.
  *
- * @param <W> the backend's form of a filter
+ * <p>A translator sends no requests of its own for a search, since the closest records mostly
+ * suffice. Once a call has asked for more in vain, the filter is translated as for a count, which
+ * may show that the server can decide it after all.
+ *
+ * @param <W> the backend's form of one condition
  */
 final class Searches<W> {
   private static final int WIDENING = 10;
@@ -44,6 +52,9 @@ final class Searches<W> {
   private final View<W> view;
   private final Mapping mapping;
   private final Pushdown<W> pushdown;
+  private final Map<Filter, Selected<W>> carefully = new HashMap<>();
+  private @Nullable Pushdown<W> careful;
+  private boolean hasWidened;
 
   Searches(Session session, View<W> view) {
     this.session = session;
@@ -64,20 +75,24 @@ final class Searches<W> {
     for (int i = 0; i < queries.size(); i++) {
       results.add(List.of());
       Planned<W> plan = plan(i, queries.get(i), filters.get(i), inNamespace);
-      if (!pushdown.isNothing(plan.search().where())) {
+      if (!plan.search().where().isNothing()) {
         plans.add(plan);
       }
     }
-    List<Map.Entry<Planned<W>, List<Row>>> answers =
-        Sizes.sendShrinking(session, requests(plans), this::send);
-    for (Map.Entry<Planned<W>, List<Row>> answer : answers) {
-      Planned<W> plan = answer.getKey();
-      Query query = queries.get(plan.place());
-      if (!inNamespace && !allOwn(answer.getValue())) {
-        view.sharing().sawOtherNamespace = true;
-        return run(queries, filters);
+    while (!plans.isEmpty()) {
+      List<Planned<W>> again = new ArrayList<>(0);
+      for (Map.Entry<Planned<W>, List<Row>> answer :
+          session.inPieces(requests(plans), this::send)) {
+        Planned<W> plan = answer.getKey();
+        Query query = queries.get(plan.place());
+        if (!inNamespace && !allOwn(answer.getValue())) {
+          view.sharing().sawOtherNamespace = true;
+          return run(queries, filters);
+        }
+        results.set(
+            plan.place(), matches(query, finish(plan, answer.getValue(), query.minScore(), again)));
       }
-      results.set(plan.place(), matches(query, finish(plan, answer.getValue(), query.minScore())));
+      plans = again;
     }
     return Collections.unmodifiableList(results);
   }
@@ -133,8 +148,12 @@ final class Searches<W> {
     return answers;
   }
 
-  /** Returns rows among which are the closest that match. */
-  private List<Row> finish(Planned<W> plan, List<Row> firstRows, double minScore) {
+  /**
+   * Returns rows among which are the closest that match, or else adds an exact plan to {@code
+   * again}.
+   */
+  private List<Row> finish(
+      Planned<W> plan, List<Row> firstRows, double minScore, List<Planned<W>> again) {
     if (plan.selected().selection().isExact()) {
       return firstRows;
     }
@@ -148,9 +167,17 @@ final class Searches<W> {
           || rows.stream().anyMatch(row -> row.score() < minScore)) {
         return asked == search.limit() ? matching : withVectorsIfWanted(search, matching);
       }
+      if ((hasWidened || asked >= most) && carefully(plan).selection().isExact()) {
+        Clause<W> exact = carefully(plan).selection().sure();
+        if (!exact.isNothing()) {
+          again.add(new Planned<>(plan.place(), within(exact, search), carefully(plan)));
+        }
+        return List.of();
+      }
       if (asked >= most) {
         return scoreEveryDoubtfulMatch(plan);
       }
+      hasWidened = true;
       asked = (int) Math.min((long) asked * WIDENING, most);
       try {
         rows = sendOne(new Search<>(search.vector(), asked, search.where(), false));
@@ -163,10 +190,28 @@ final class Searches<W> {
     }
   }
 
+  private Selected<W> carefully(Planned<W> plan) {
+    if (careful == null) {
+      careful =
+          new Pushdown<>(
+              mapping,
+              view.collection().filters(session, view.scope(), Purpose.READ),
+              Purpose.SEARCH);
+    }
+    Pushdown<W> by = careful;
+    return carefully.computeIfAbsent(
+        plan.selected().filter(),
+        filter -> new Selected<>(session, view, filter, by, by.select(filter, true)));
+  }
+
+  private static <W> Search<W> within(Clause<W> where, Search<W> search) {
+    return new Search<>(search.vector(), search.limit(), where, search.withVectors());
+  }
+
   /** The last resort, for a filter that too few of the closest candidates match. */
   private List<Row> scoreEveryDoubtfulMatch(Planned<W> plan) {
     Search<W> search = plan.search();
-    Selected<W> selected = view.select(session, plan.selected().filter(), Purpose.SEARCH);
+    Selected<W> selected = carefully(plan);
     Selection<W> selection = selected.selection();
     Map<String, Row> best = new LinkedHashMap<>();
     Consumer<List<Row>> consider =
@@ -176,17 +221,13 @@ final class Searches<W> {
           best.clear();
           kept.forEach(row -> best.put(row.id(), row));
         };
-    if (selection.isExact()
-        ? !pushdown.isNothing(selection.sure())
-        : pushdown.separates(selection)) {
-      consider.accept(
-          sendOne(
-              new Search<>(
-                  search.vector(), search.limit(), selection.sure(), search.withVectors())));
+    Optional<Clause<W>> doubtful = selected.pushdown().apartFromSure(selection);
+    if (doubtful.isPresent() && !selection.sure().isNothing()) {
+      consider.accept(sendOne(within(selection.sure(), search)));
     }
     Metric metric = mapping.info().metric();
     selected.forEachPage(
-        pushdown.doubtful(selection),
+        doubtful.orElse(selection.possible()),
         Parts.FIELDS,
         rows ->
             consider.accept(
@@ -233,6 +274,7 @@ final class Searches<W> {
     List<Match> matches = new ArrayList<>(rows.size());
     for (Row row : rows) {
       if (row.score() >= query.minScore() && mapping.owns(row)) {
+        view.sharing().note(row);
         matches.add(mapping.match(row, query.includesVectors()));
       }
     }

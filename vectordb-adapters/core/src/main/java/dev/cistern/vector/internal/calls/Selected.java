@@ -4,12 +4,14 @@ import dev.cistern.vector.Filter;
 import dev.cistern.vector.internal.records.Mapping;
 import dev.cistern.vector.internal.records.Pushdown;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Selection;
 import dev.cistern.vector.spi.Session;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -20,7 +22,7 @@ import java.util.function.UnaryOperator;
  * doubtful ones are read and tested here, on just what a fetch would show of them.
  *
  * @param filter in normal form
- * @param <W> the backend's form of a filter
+ * @param <W> the backend's form of one condition
  */
 record Selected<W>(
     Session session, View<W> view, Filter filter, Pushdown<W> pushdown, Selection<W> selection) {
@@ -29,9 +31,10 @@ record Selected<W>(
     if (selection.isExact()) {
       return count(selection.possible());
     }
-    if (pushdown.separates(selection)) {
+    Optional<Clause<W>> others = pushdown.apartFromSure(selection);
+    if (others.isPresent()) {
       long sure = count(selection.sure());
-      long doubtful = countMatches(pushdown.doubtful(selection));
+      long doubtful = countMatches(others.get());
       // A write or a new index can make sure records doubtful, which would count them twice.
       if (doubtful == 0 || count(selection.sure()) >= sure) {
         return sure + doubtful;
@@ -41,12 +44,16 @@ record Selected<W>(
   }
 
   void delete() {
+    if (selection.possible().isNothing()) {
+      return;
+    }
+    var unusedChange = view.collection().catchUp(session, view.scope(), selection);
     if (selection.isExact()) {
       deleteAll(selection.possible(), view.scope());
       return;
     }
-    W doubtful = pushdown.doubtful(selection);
-    if (!pushdown.isNothing(selection.sure())) {
+    Clause<W> doubtful = pushdown.doubtful(selection);
+    if (!selection.sure().isNothing()) {
       // Only this clause names every field. If the server refuses one, or cannot list records at
       // all, nothing is deleted yet.
       var unused = view.collection().scan(session, view.scope(), doubtful, null, 1, Parts.IDS);
@@ -64,15 +71,15 @@ record Selected<W>(
         .toList();
   }
 
-  void forEachPage(W where, Parts parts, Consumer<List<Row>> action) {
+  void forEachPage(Clause<W> where, Parts parts, Consumer<List<Row>> action) {
     Cursor cursor = new Cursor(parts);
-    while (!pushdown.isNothing(where) && !cursor.hasEnded()) {
+    while (!where.isNothing() && !cursor.hasEnded()) {
       action.accept(cursor.nextPage(session, view, where));
     }
   }
 
-  private long count(W where) {
-    if (pushdown.isNothing(where)) {
+  private long count(Clause<W> where) {
+    if (where.isNothing()) {
       return 0;
     }
     return view.collection()
@@ -80,18 +87,18 @@ record Selected<W>(
         .orElseGet(() -> sum(where, Parts.IDS, rows -> rows));
   }
 
-  private long countMatches(W candidates) {
+  private long countMatches(Clause<W> candidates) {
     return sum(candidates, Parts.FIELDS, this::matching);
   }
 
-  private long sum(W where, Parts parts, UnaryOperator<List<Row>> counted) {
+  private long sum(Clause<W> where, Parts parts, UnaryOperator<List<Row>> counted) {
     LongAdder sum = new LongAdder();
     forEachPage(where, parts, rows -> sum.add(counted.apply(rows).size()));
     return sum.sum();
   }
 
-  private void deleteAll(W where, Scope scope) {
-    if (pushdown.isNothing(where)) {
+  private void deleteAll(Clause<W> where, Scope scope) {
+    if (where.isNothing()) {
       return;
     }
     try {
@@ -104,7 +111,7 @@ record Selected<W>(
     }
   }
 
-  private void deleteAmong(List<Row> rows, W where) {
+  private void deleteAmong(List<Row> rows, Clause<W> where) {
     view.inRequests(
         session,
         rows.stream().map(Row::id).toList(),

@@ -3,25 +3,53 @@ package dev.cistern.vector.internal.calls;
 import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendException;
+import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import okio.ByteString;
 
 /**
  * Notices shards that are listed in another order, or another number, than their records were
  * written under. Nothing stored says which is which, but the ids of a shard's records do.
+ *
+ * <p>The first two of four shards hold only ids that would belong there among two. But the hashes
+ * on each differ by multiples of four, which among two shards each further id does only by a chance
+ * of one in two.
  */
 final class ShardOrder {
+  /** How many ids are read from each shard. */
+  static final int SAMPLE_SIZE = 64;
+
+  // With so many ids beyond each shard's first, a right list looks wrong once in a billion times.
+  private static final int IDS_TO_REFUSE = 30;
+  private static final int IDS_TO_SUSPECT = 8;
   private static final int MOST_REMEMBERED_NAMESPACES = 100_000;
 
-  private final Set<Integer> confirmed = ConcurrentHashMap.newKeySet();
+  /**
+   * The greatest number of shards among which some ids would lie together, and how many ids tell
+   * so.
+   */
+  private record Stride(BigInteger shards, int ids) {
+    static final Stride UNKNOWN = new Stride(BigInteger.ZERO, 0);
+
+    Stride and(Stride other) {
+      return new Stride(shards.gcd(other.shards), ids + other.ids);
+    }
+
+    boolean exceeds(int listed, int leastIds) {
+      return ids >= leastIds && shards.compareTo(BigInteger.valueOf(listed)) > 0;
+    }
+  }
+
+  private final Map<Integer, Stride> confirmed = new ConcurrentHashMap<>();
   private final Set<Optional<String>> checkedNamespaces = ConcurrentHashMap.newKeySet();
 
   /**
@@ -29,8 +57,11 @@ final class ShardOrder {
    * number of shards. This is a stored format.
    */
   static int shardOf(String id, int shards) {
-    return (int)
-        Long.remainderUnsigned(ByteString.encodeUtf8(id).sha256().asByteBuffer().getLong(), shards);
+    return (int) Long.remainderUnsigned(hash(id), shards);
+  }
+
+  private static long hash(String id) {
+    return ByteString.encodeUtf8(id).sha256().asByteBuffer().getLong();
   }
 
   /** Returns the ids of a few of a shard's records. One that the user has wrapped gives none. */
@@ -41,37 +72,50 @@ final class ShardOrder {
   }
 
   /**
-   * Makes sure of the shards that some ids belong on. A record that belongs where it is settles
-   * that for good. The other shards, which may be down, are asked only if one of these is empty.
+   * Makes sure of the shards that a call needs. A record that belongs where it is settles that for
+   * good. The other shards, which may be down, are asked only if one of these is empty, or hints at
+   * missing shards.
    */
-  CompletableFuture<Boolean> check(List<VectorCollection> shards, List<String> ids) {
+  CompletableFuture<Boolean> check(List<VectorCollection> shards, IntPredicate needed) {
     Optional<String> namespace = shards.get(0).namespace();
     if (confirmed.size() == shards.size() || checkedNamespaces.contains(namespace)) {
       return CompletableFuture.completedFuture(true);
     }
-    Set<Integer> needed =
-        ids.stream().map(id -> shardOf(id, shards.size())).collect(Collectors.toSet());
-    return lookAt(shards, needed::contains)
+
+    return lookAt(shards, needed)
         .thenCompose(
             looked ->
-                confirmed.containsAll(needed)
+                IntStream.range(0, shards.size()).filter(needed).allMatch(confirmed::containsKey)
+                        && !stride(confirmed).exceeds(shards.size(), IDS_TO_SUSPECT)
                     ? CompletableFuture.completedFuture(true)
-                    : lookAt(shards, shard -> !needed.contains(shard))
-                        .thenApply(all -> remember(namespace)));
+                    : lookAt(shards, needed.negate()).thenApply(all -> remember(namespace)));
   }
 
   private CompletableFuture<Boolean> lookAt(List<VectorCollection> shards, IntPredicate chosen) {
     int[] places =
         IntStream.range(0, shards.size())
             .filter(chosen)
-            .filter(i -> !confirmed.contains(i))
+            .filter(i -> !confirmed.containsKey(i))
             .toArray();
     return Fanout.all(
         IntStream.of(places).mapToObj(i -> someIds(shards.get(i))),
         samples -> {
+          Map<Integer, Stride> found = new HashMap<>(confirmed);
           for (int i = 0; i < places.length; i++) {
-            check(places[i], samples.get(i), shards.size());
+            if (!samples.get(i).isEmpty()) {
+              found.put(places[i], check(places[i], samples.get(i), shards.size()));
+            }
           }
+          Stride stride = stride(found);
+          if (stride.exceeds(shards.size(), IDS_TO_REFUSE)) {
+            throw BackendException.invalid(
+                "its records were spread over "
+                    + stride.shards()
+                    + " shards, not "
+                    + shards.size()
+                    + "; list the same shards in the same order as when they were written");
+          }
+          confirmed.putAll(found);
           return true;
         });
   }
@@ -83,7 +127,11 @@ final class ShardOrder {
     return checkedNamespaces.add(namespace);
   }
 
-  private void check(int shard, List<String> ids, int shards) {
+  private static Stride stride(Map<Integer, Stride> byShard) {
+    return byShard.values().stream().reduce(Stride.UNKNOWN, Stride::and);
+  }
+
+  private static Stride check(int shard, List<String> ids, int shards) {
     for (String id : ids) {
       if (shardOf(id, shards) != shard) {
         throw BackendException.invalid(
@@ -97,8 +145,10 @@ final class ShardOrder {
                 shardOf(id, shards) + 1));
       }
     }
-    if (!ids.isEmpty()) {
-      confirmed.add(shard);
-    }
+    List<BigInteger> hashes =
+        ids.stream().distinct().map(id -> new BigInteger(Long.toUnsignedString(hash(id)))).toList();
+    return new Stride(
+        hashes.stream().map(hashes.get(0)::subtract).reduce(BigInteger.ZERO, BigInteger::gcd),
+        hashes.size() - 1);
   }
 }

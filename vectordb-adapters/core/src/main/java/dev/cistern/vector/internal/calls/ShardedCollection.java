@@ -33,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -103,9 +104,9 @@ final class ShardedCollection implements CollectionJobs {
   public Job<Void> upsert(List<VectorRecord> records) {
     return byId(
         Operation.UPSERT,
-        records.stream().map(VectorRecord::id).toList(),
-        wanted -> {
-          List<List<VectorRecord>> parts = split(records, VectorRecord::id);
+        records,
+        VectorRecord::id,
+        parts -> {
           checkParts(parts); // so that one shard does not write while another refuses
           List<CompletableFuture<Void>> calls =
               onParts(parts, VectorCollection::upsertAsync).toList();
@@ -152,13 +153,14 @@ final class ShardedCollection implements CollectionJobs {
     return byId(
         Operation.FETCH,
         ids,
+        id -> id,
         wanted ->
             Fanout.all(
-                onParts(split(wanted, id -> id), VectorCollection::fetchAsync),
+                onParts(wanted, VectorCollection::fetchAsync),
                 parts -> {
                   Map<String, VectorRecord> found = new HashMap<>();
                   parts.forEach(part -> part.forEach(record -> found.put(record.id(), record)));
-                  return wanted.stream().map(found::get).filter(Objects::nonNull).toList();
+                  return ids.stream().distinct().map(found::get).filter(Objects::nonNull).toList();
                 }));
   }
 
@@ -167,7 +169,8 @@ final class ShardedCollection implements CollectionJobs {
     return byId(
         Operation.DELETE,
         ids,
-        wanted -> Fanout.done(onParts(split(wanted, id -> id), VectorCollection::deleteAsync)));
+        id -> id,
+        parts -> Fanout.done(onParts(parts, VectorCollection::deleteAsync)));
   }
 
   /** A field may be on one shard alone, so they are all surveyed before any deletes. */
@@ -258,16 +261,20 @@ final class ShardedCollection implements CollectionJobs {
   }
 
   /** Returns a call that relies on each id's shard, and so on the shards' order. */
-  private <T extends @Nullable Object> Job<T> byId(
-      Operation operation, List<String> ids, Function<List<String>, CompletableFuture<T>> call) {
+  private <I, T extends @Nullable Object> Job<T> byId(
+      Operation operation,
+      List<I> items,
+      Function<I, String> id,
+      Function<List<List<I>>, CompletableFuture<T>> call) {
     return () -> {
-      List<String> valid;
-      try { // all of them first, so that one shard does not act while another refuses
-        valid = ids.stream().map(Values::id).distinct().toList();
+      List<List<I>> parts;
+      try { // all ids first, so that one shard does not act while another refuses
+        parts = split(items, id.andThen(Values::id));
       } catch (InvalidInputException e) {
         return CompletableFuture.failedFuture(e);
       }
-      return inTwoSteps(operation, () -> order.check(shards, valid), right -> call.apply(valid))
+      IntPredicate needed = shard -> !parts.get(shard).isEmpty();
+      return inTwoSteps(operation, () -> order.check(shards, needed), right -> call.apply(parts))
           .start();
     };
   }

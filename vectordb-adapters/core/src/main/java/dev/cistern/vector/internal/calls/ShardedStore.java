@@ -63,11 +63,13 @@ public final class ShardedStore implements VectorStore {
     return onAll(shard -> shard.createCollectionAsync(name, dimension, metric), this::join);
   }
 
-  // Shard by shard, so that it completes a creation that failed part of the way.
+  // On each shard by itself, so that it completes a creation that failed part of the way.
   @Override
   public VectorCollection ensureCollection(String name, int dimension, Metric metric) {
-    return join(
-        shards.stream().map(shard -> shard.ensureCollection(name, dimension, metric)).toList());
+    return Failures.await(
+        onAll(
+            shard -> Fanout.start(() -> shard.ensureCollection(name, dimension, metric)),
+            this::join));
   }
 
   @Override
@@ -135,10 +137,7 @@ public final class ShardedStore implements VectorStore {
   @Override
   public Health checkHealth() {
     List<Health> all =
-        Failures.await(
-            onAll(
-                shard -> CompletableFuture.supplyAsync(shard::checkHealth, Fanout.THREADS),
-                healths -> healths));
+        Failures.await(onAll(shard -> Fanout.start(shard::checkHealth), healths -> healths));
     return new Health(
         all.stream().allMatch(Health::isUp),
         all.stream().flatMap(shard -> shard.nodes().stream()).toList());

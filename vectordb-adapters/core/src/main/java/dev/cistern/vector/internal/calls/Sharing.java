@@ -1,6 +1,7 @@
 package dev.cistern.vector.internal.calls;
 
 import dev.cistern.vector.internal.http.Deadline;
+import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
 import java.util.Collections;
@@ -22,6 +23,13 @@ final class Sharing {
   // A record was read that has more to it than users see. From then on upserts read what they
   // replace, which a collection that only this library writes to never has to pay for.
   volatile boolean sawPartialRecord;
+
+  /** Notes a row of a sample or a search, which may have parts that an upsert would erase. */
+  void note(Row row) {
+    if (row.extras() != null) {
+      sawPartialRecord = true;
+    }
+  }
 
   /**
    * Runs an upsert that reads before it writes, once no other is doing so for any of the same

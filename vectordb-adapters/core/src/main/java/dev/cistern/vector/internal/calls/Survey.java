@@ -7,10 +7,11 @@ import dev.cistern.vector.internal.records.Pushdown;
 import dev.cistern.vector.internal.values.Matching;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendException;
-import dev.cistern.vector.spi.Comparison;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.Selection;
 import dev.cistern.vector.spi.Session;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +31,27 @@ record Survey(boolean hasRecords, Set<String> absent) {
   static final Survey UNKNOWN = new Survey(true, Set.of());
 
   /** Looks for the fields that a filter in normal form negates. */
-  static Survey of(Session session, View<?> view, Filter normal) {
-    refuseMisleadingNames(session, view, normal);
+  static <W> Survey of(Session session, View<W> view, Filter normal) {
     Set<String> absent = new TreeSet<>();
     Filters.comparisons(normal)
-        .filter(Comparison::negated)
+        .filter(it -> it.negated() || view.mapping().mayMislead(it.field().name()))
         .forEach(it -> absent.add(it.field().name()));
     absent.removeIf(name -> anyRecordHas(session, view, name));
-    return absent.isEmpty() || !view.someIds(session).isEmpty() ? new Survey(true, absent) : EMPTY;
+    boolean empty = !absent.isEmpty() && view.someIds(session).isEmpty();
+    // Reads that lag would refuse a new field, or take the namespace for empty and let any name by.
+    if (!absent.isEmpty() && catchUp(session, view, absent, empty)) {
+      absent.removeIf(name -> anyRecordHas(session, view, name));
+      empty = empty && view.someIds(session).isEmpty();
+    }
+    if (empty) {
+      return EMPTY;
+    }
+    for (String name : absent) {
+      if (view.mapping().mayMislead(name)) {
+        throw view.mapping().misleading(name);
+      }
+    }
+    return new Survey(true, absent);
   }
 
   /** Refuses a name such as {@code metadata.tenant}, unless some record's metadata does have it. */
@@ -82,10 +96,19 @@ record Survey(boolean hasRecords, Set<String> absent) {
     }
   }
 
+  private static <W> boolean catchUp(
+      Session session, View<W> view, Set<String> names, boolean empty) {
+    Pushdown<W> pushdown = view.pushdown(session, Purpose.DELETE);
+    Clause<W> wanted =
+        empty ? Clause.everything() : Clause.any(names.stream().map(pushdown::presence).toList());
+    return !wanted.isNothing()
+        && view.collection().catchUp(session, view.scope(), Selection.atMost(wanted));
+  }
+
   private static <W> boolean anyRecordHas(Session session, View<W> view, String name) {
     Pushdown<W> pushdown = view.pushdown(session, Purpose.DELETE);
-    W where = pushdown.presence(name);
-    if (pushdown.isNothing(where)) {
+    Clause<W> where = pushdown.presence(name);
+    if (where.isNothing()) {
       return false;
     }
     Predicate<Row> has =

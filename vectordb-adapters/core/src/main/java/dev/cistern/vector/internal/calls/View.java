@@ -2,12 +2,12 @@ package dev.cistern.vector.internal.calls;
 
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.VectorRecord;
-import dev.cistern.vector.internal.http.Exchange;
 import dev.cistern.vector.internal.records.Mapping;
 import dev.cistern.vector.internal.records.Pushdown;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Purpose;
@@ -28,11 +28,11 @@ import java.util.stream.Stream;
 /**
  * One namespace of a collection under one snapshot of its description: all that a call needs.
  *
- * @param <W> the backend's form of a filter
+ * @param <W> the backend's form of one condition
  */
 record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sharing sharing) {
   private static final int ASSUMED_DIMENSION = 1536;
-  private static final int PARAMETER_NAME_BYTES = 5;
+
   private static final int MOST_BYTES_PER_CHAR = 6;
   private static final int IDS_PER_PAGE = 10_000;
 
@@ -62,14 +62,12 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
 
   /** Returns the rows that exist among any number of stored ids. */
   Map<String, Row> rows(Session session, List<String> ids, Parts parts) {
-    List<List<String>> pieces =
-        Lists.split(
-            ids,
-            pageSize(parts),
-            mapping.traits().maxFetchIdBytes(),
-            id -> PARAMETER_NAME_BYTES + Exchange.escape(id).length());
+
     Map<String, Row> rows = new HashMap<>();
-    Sizes.sendShrinking(session, pieces, some -> collection.fetch(session, scope, some, parts))
+    session
+        .inPieces(
+            Lists.split(ids, pageSize(parts)),
+            some -> collection.fetch(session, scope, some, parts))
         .forEach(row -> rows.put(row.id(), row));
     return rows;
   }
@@ -81,8 +79,7 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
   /** Gives stored ids to a delete, as many at a time as fit. */
   void inRequests(Session session, List<String> ids, Consumer<List<String>> delete) {
     Traits traits = mapping.traits();
-    Sizes.sendShrinking(
-        session,
+    session.inPieces(
         Lists.split(
             ids,
             traits.maxIds(),
@@ -92,18 +89,6 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
           delete.accept(some);
           return List.of();
         });
-  }
-
-  /**
-   * Returns a delete's filter in normal form, once reads see every earlier write. Otherwise the
-   * delete would spare the newest records, and its survey could take the collection for empty.
-   */
-  Filter readyToDelete(Session session, Filter filter) {
-    Filter normal = mapping.filter(filter);
-    if (!normal.equals(Filter.NONE)) {
-      collection.beforeDeleteWhere(session, scope);
-    }
-    return normal;
   }
 
   Pushdown<W> pushdown(Session session, Purpose purpose) {
@@ -121,18 +106,23 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
   }
 
   List<String> someIds(Session session) {
-    W all = pushdown(session, Purpose.READ).select(Filter.ALL, true).possible();
-    return sample(session, all).stream().map(Mapping::id).toList();
+    return someIds(session, Sampler.SIZE);
+  }
+
+  private List<String> someIds(Session session, int most) {
+    Clause<W> all = pushdown(session, Purpose.READ).select(Filter.ALL, true).possible();
+    return new Sampler<>(session, collection, most)
+        .matching(scope, all, Parts.FIELDS).stream().map(Mapping::id).toList();
   }
 
   /** Returns ids of this namespace or, if it is empty, of any other that the key may read. */
-  List<String> someIdsAnywhere(Session session) {
-    List<String> own = someIds(session);
+  List<String> someIdsAnywhere(Session session, int most) {
+    List<String> own = someIds(session, most);
     if (!own.isEmpty()) {
       return own;
     }
     try {
-      Sampler<W> sampler = new Sampler<>(session, collection);
+      Sampler<W> sampler = new Sampler<>(session, collection, most);
       return sampler.anywhere(Parts.FIELDS).stream().map(Mapping::id).toList();
     } catch (BackendException e) {
       if (e.kind() != BackendException.Kind.AUTHENTICATION) {
@@ -142,7 +132,7 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
     }
   }
 
-  List<Row> sample(Session session, W where) {
+  List<Row> sample(Session session, Clause<W> where) {
     return new Sampler<>(session, collection).matching(scope, where, Parts.FIELDS);
   }
 
@@ -153,7 +143,6 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
   boolean readsBeforeWriting() {
     return mapping.traits().readsBeforeWriting()
         || mapping.findings().layout().isShared()
-        || mapping.findings().sawExtras()
         || sharing.sawPartialRecord;
   }
 

@@ -12,11 +12,24 @@ import java.util.concurrent.TimeUnit;
 public final class Deadline {
   private final long start = System.nanoTime();
   private final Duration timeout;
+  private final long allowedNanos;
   private final Set<Runnable> onCancel = ConcurrentHashMap.newKeySet(2);
   private volatile boolean cancelled;
 
   public Deadline(Duration timeout) {
+    this(timeout, timeout.toNanos());
+  }
+
+  private Deadline(Duration timeout, long allowedNanos) {
     this.timeout = timeout;
+    this.allowedNanos = allowedNanos;
+  }
+
+  /**
+   * Returns the deadline of a further step: it ends with this one, and its elapsed time starts now.
+   */
+  public Deadline rest() {
+    return new Deadline(timeout, remainingNanos());
   }
 
   public long elapsedNanos() {
@@ -24,7 +37,7 @@ public final class Deadline {
   }
 
   public long remainingNanos() {
-    return timeout.toNanos() - elapsedNanos();
+    return allowedNanos - elapsedNanos();
   }
 
   /** Returns the time left, which is positive, or throws. */

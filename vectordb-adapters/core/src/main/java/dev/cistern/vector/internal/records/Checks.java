@@ -7,6 +7,7 @@ import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Comparison;
+import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Traits;
 import java.time.Instant;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses the fields and comparisons that a collection could not keep or answer, by name. */
 record Checks(Capabilities capabilities, Traits traits, Layout layout) {
-  private static final long LARGEST_EXACT_LONG = 1L << 53;
   private static final Instant EARLIEST = Instant.parse("0000-01-01T00:00:00Z");
   private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999999Z");
 
@@ -50,7 +50,7 @@ record Checks(Capabilities capabilities, Traits traits, Layout layout) {
     String field = comparison.field().name();
     name(field);
     for (Object value : comparison.values()) {
-      if (isWide(value)) {
+      if (Decimals.isWideLong(value)) {
         value(field, value, false);
       }
     }
@@ -110,7 +110,7 @@ record Checks(Capabilities capabilities, Traits traits, Layout layout) {
   }
 
   private void value(String field, Object value, boolean inList) {
-    if (isWide(value)) {
+    if (Decimals.isWideLong(value)) {
       need(Capability.FULL_RANGE_LONGS, field, "a long beyond 2^53, which the backend would round");
     } else if (value instanceof Instant instant) {
       instant(field, instant, inList);
@@ -159,18 +159,13 @@ record Checks(Capabilities capabilities, Traits traits, Layout layout) {
               + " has no form for; use a string or a number";
     }
     if (problem != null) {
-      throw BackendException.unsupported("field " + Values.quote(field) + " has " + problem);
+      throw BackendException.unsupported(field, "has " + problem);
     }
-  }
-
-  private static boolean isWide(Object value) {
-    return value instanceof Long number
-        && (number > LARGEST_EXACT_LONG || number < -LARGEST_EXACT_LONG);
   }
 
   private void need(Capability capability, String field, String what) {
     if (!capabilities.supports(capability)) {
-      throw BackendException.unsupported("field " + Values.quote(field) + " has " + what);
+      throw BackendException.unsupported(field, "has " + what);
     }
   }
 }

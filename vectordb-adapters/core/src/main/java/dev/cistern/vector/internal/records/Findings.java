@@ -19,7 +19,6 @@ public final class Findings {
 
   private volatile boolean settled;
   private volatile boolean sawRecordAtTop;
-  private volatile boolean sawExtras;
 
   /**
    * Takes the outcome of looking at a collection.
@@ -74,16 +73,6 @@ public final class Findings {
     if (layout.within() != null && !sawRecordAtTop && !layout.fits(row, content)) {
       sawRecordAtTop = true;
     }
-    if (row.extras() != null && !sawExtras) {
-      sawExtras = true;
-    }
-  }
-
-  /**
-   * Returns whether a sample or a search has met a record with parts that an upsert would erase.
-   */
-  public boolean sawExtras() {
-    return sawExtras;
   }
 
   /** Returns whether some record has its metadata outside the map where the layout puts it. */

@@ -1,6 +1,7 @@
 package dev.cistern.vector.internal.records;
 
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * Works out what a server can tell of a user's filter. It finds the stored fields behind each name,
  * has the adapter translate each comparison of them, and joins the results.
  *
- * @param <W> the backend's form of a filter
+ * @param <W> the backend's form of one condition
  */
 public final class Pushdown<W> {
   private static final Pattern LIKE_AN_INSTANT = Pattern.compile("\\d{4}-[\\d-]{5}T[\\d:.]{8,18}Z");
@@ -60,7 +61,7 @@ public final class Pushdown<W> {
     for (Filter operand : normal instanceof Filter.And and ? and.operands() : List.of(normal)) {
       parts.add(translate(operand, 1));
     }
-    Selection<W> whole = join(true, parts);
+    Selection<W> whole = Selection.join(true, parts);
     if (translator.maxSize() == Integer.MAX_VALUE) {
       return whole; // without the cost of a complement, which a search seldom needs
     }
@@ -69,54 +70,43 @@ public final class Pushdown<W> {
   }
 
   /** Returns a clause that at least the namespace's records with a value under a name meet. */
-  public W presence(String name) {
-    List<W> places = new ArrayList<>();
-    places.add(place(layout, name).map(translator::presence).orElse(translator.everything()));
+  public Clause<W> presence(String name) {
+    List<Clause<W>> places = new ArrayList<>();
+    places.add(place(layout, name).map(translator::presence).orElse(Clause.everything()));
     if (looksAtTop(name)) {
       places.add(translator.presence(Field.of(name)));
     }
-    return clause(true, List.of(select(Filter.ALL, true).possible(), clause(false, places)));
-  }
-
-  /** Returns whether the sure records can be told from the rest, so that they need not be read. */
-  public boolean separates(Selection<W> selection) {
-    return !isNothing(selection.sure())
-        && !isEverything(selection.sure())
-        && translator.complement(selection.sure()).isPresent();
+    return select(Filter.ALL, true).possible().and(Clause.any(places));
   }
 
   /** Returns a clause that all the records which have to be tested meet. */
-  public W doubtful(Selection<W> selection) {
+  public Clause<W> doubtful(Selection<W> selection) {
+    return apartFromSure(selection).orElse(selection.possible());
+  }
+
+  /**
+   * Returns the possible records without the sure ones, if the server can tell those from the rest.
+   */
+  public Optional<Clause<W>> apartFromSure(Selection<W> selection) {
     if (selection.isExact()) {
-      return translator.nothing();
+      return Optional.of(Clause.nothing());
     }
-    return separates(selection)
-        ? clause(
-            true,
-            List.of(selection.possible(), translator.complement(selection.sure()).orElseThrow()))
-        : selection.possible();
-  }
-
-  /** Returns whether a clause needs no request, as no record meets it. */
-  public boolean isNothing(W clause) {
-    return clause.equals(translator.nothing());
-  }
-
-  private boolean isEverything(W clause) {
-    return clause.equals(translator.everything());
+    return selection.sure().isNothing() || selection.sure().isEverything()
+        ? Optional.empty()
+        : translator.complement(selection.sure()).map(selection.possible()::and);
   }
 
   /** Leaving out an operand of a conjunction lets more records through, and never fewer. */
   private Selection<W> asMuchAsFits(List<Selection<W>> parts) {
     int room = translator.maxSize() - 1; // one is left for naming records by their ids
-    List<W> kept = new ArrayList<>();
+    List<Clause<W>> kept = new ArrayList<>();
     for (Selection<W> part : parts) {
       if (translator.size(part.possible()) <= room) {
         kept.add(part.possible());
         room -= translator.size(part.possible());
       }
     }
-    return translator.atMost(clause(true, kept));
+    return translator.atMost(Clause.all(kept));
   }
 
   private Selection<W> translate(Filter filter, int depth) {
@@ -130,7 +120,7 @@ public final class Pushdown<W> {
     for (Filter operand : Filters.operands(filter)) {
       parts.add(translate(operand, depth + 1));
     }
-    return join(filter instanceof Filter.And, parts);
+    return Selection.join(filter instanceof Filter.And, parts);
   }
 
   /** A record that was written without the layout has at the top what others have in their map. */
@@ -146,7 +136,7 @@ public final class Pushdown<W> {
     if (looksAtTop(name)) {
       Selection<W> atTop =
           translator.accepts(comparison.field()) ? typed(comparison) : translator.unknown();
-      return join(comparison.negated(), List.of(placed, doubted(comparison, atTop)));
+      return Selection.join(comparison.negated(), List.of(placed, doubted(comparison, atTop)));
     }
     return purpose == Purpose.READ ? placed : translator.atMost(placed.possible());
   }
@@ -185,7 +175,8 @@ public final class Pushdown<W> {
             Filter.Operator.GTE,
             List.of(BEFORE_EVERY_INSTANT),
             !comparison.negated());
-    return join(!comparison.negated(), List.of(selection, doubted(noInstant, stored(noInstant))));
+    return Selection.join(
+        !comparison.negated(), List.of(selection, doubted(noInstant, stored(noInstant))));
   }
 
   private Selection<W> stored(Comparison comparison) {
@@ -198,42 +189,8 @@ public final class Pushdown<W> {
   /** Returns a selection for which a stored value that passes is only a sign of a match. */
   private Selection<W> doubted(Comparison comparison, Selection<W> selection) {
     return comparison.negated()
-        ? new Selection<>(selection.sure(), translator.everything())
+        ? new Selection<>(selection.sure(), Clause.everything())
         : translator.atMost(selection.possible());
-  }
-
-  private Selection<W> join(boolean conjunction, List<Selection<W>> parts) {
-    if (parts.size() == 1) {
-      return parts.get(0);
-    }
-    List<W> sure = new ArrayList<>(parts.size());
-    List<W> possible = new ArrayList<>(parts.size());
-    boolean exact = true;
-    for (Selection<W> part : parts) {
-      sure.add(part.sure());
-      possible.add(part.possible());
-      exact &= part.isExact();
-    }
-    W joined = clause(conjunction, possible);
-    return new Selection<>(exact ? joined : clause(conjunction, sure), joined);
-  }
-
-  private W clause(boolean conjunction, List<W> operands) {
-    W neutral = conjunction ? translator.everything() : translator.nothing();
-    W decisive = conjunction ? translator.nothing() : translator.everything();
-    List<W> kept = new ArrayList<>(operands.size());
-    for (W operand : operands) {
-      if (operand.equals(decisive)) {
-        return decisive;
-      }
-      if (!operand.equals(neutral)) {
-        kept.add(operand);
-      }
-    }
-    if (kept.size() < 2) {
-      return kept.isEmpty() ? neutral : kept.get(0);
-    }
-    return conjunction ? translator.and(kept) : translator.or(kept);
   }
 
   private static Optional<Field> place(Layout layout, String name) {

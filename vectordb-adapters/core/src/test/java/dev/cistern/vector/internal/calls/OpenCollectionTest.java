@@ -134,7 +134,7 @@ class OpenCollectionTest {
   }
 
   private OpenCollection open() {
-    Examiner examiner = new Examiner("test", FieldNames.DEFAULT);
+    Examiner examiner = new Examiner("test", FieldNames.DEFAULT, new Sharing());
     return new OpenCollection(
         described("old"),
         examiner.ofOwn(Traits.builder().build()),

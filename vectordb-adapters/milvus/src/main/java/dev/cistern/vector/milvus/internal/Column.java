@@ -94,7 +94,7 @@ record Column(
               + type
               + (type.equals(STRING) ? " of at most " + size + " bytes" : "");
       throw BackendException.unsupported(
-          "field \"" + name + "\" is declared as " + declared + ", and cannot keep its value");
+          name, "is declared as " + declared + ", and cannot keep its value");
     }
   }
 

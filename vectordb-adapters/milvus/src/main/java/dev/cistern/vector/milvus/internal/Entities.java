@@ -8,9 +8,9 @@ import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 
 /**
@@ -18,16 +18,18 @@ import java.util.regex.Pattern;
  * the consistency that the view asks for, and once the collection is loaded.
  *
  * @param strongByDefault whether the collection's own consistency level is {@code Strong}
+ * @param queriesTakeConsistency whether the server is known to follow a query's level. The API does
+ *     not tell its version.
  */
 record Entities(
     MilvusApi api,
     MilvusSchema schema,
     MilvusRecords records,
     boolean strongByDefault,
-    ServerFacts server) {
+    AtomicBoolean queriesTakeConsistency) {
   private static final Pattern PARTITION_NAME = Pattern.compile("\\w{1,255}");
   private static final String CONSISTENCY = "consistencyLevel";
-  private static final Duration RATE_LIMIT_PAUSE = Duration.ofMillis(250);
+  private static final Pattern RATE_LIMIT = Pattern.compile("rate limit exceeded");
 
   /** Returns the first rows by key. A namespace that has never been written to has none. */
   List<Row> query(Session session, Scope scope, String expression, int limit, Parts parts) {
@@ -67,16 +69,7 @@ record Entities(
         out ->
             members.write(
                 schema.partitioned() ? out.field("partitionName", partition(scope)) : out);
-    while (true) {
-      try {
-        return sendLoaded(session, action, body, data);
-      } catch (BackendException e) {
-        if (e.kind() != Kind.THROTTLED || !e.getMessage().contains("rate limit exceeded")) {
-          throw e;
-        }
-        session.pause(RATE_LIMIT_PAUSE, "the server's limit on the rate of writes");
-      }
-    }
+    return session.patiently(RATE_LIMIT, () -> sendLoaded(session, action, body, data));
   }
 
   void createPartition(Session session, Scope scope) {
@@ -112,7 +105,7 @@ record Entities(
    * only a server that reads the level objects.
    */
   void checkConsistency(Session session, Scope scope) {
-    if (!scope.immediate() || strongByDefault || server.queriesTakeConsistency()) {
+    if (!scope.immediate() || strongByDefault || queriesTakeConsistency.get()) {
       return;
     }
     Request.Body noSuchLevel =
@@ -127,7 +120,7 @@ record Entities(
       if (e.kind() != Kind.REJECTED || !e.getMessage().contains(CONSISTENCY)) {
         throw e;
       }
-      server.confirmQueriesTakeConsistency();
+      queriesTakeConsistency.set(true);
       return;
     }
     throw BackendException.unsupported(

@@ -6,9 +6,10 @@ import static dev.cistern.vector.milvus.internal.Expressions.any;
 import static dev.cistern.vector.milvus.internal.Expressions.not;
 
 import dev.cistern.vector.Filter.Operator;
+import dev.cistern.vector.spi.Clause;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -19,16 +20,17 @@ import java.util.function.Supplier;
  * can fail a test, each as something that comes out true under both logics.
  *
  * @param path such as {@code metadata["file"]["name"]}
- * @param isMap gives a test for a map under the key, if one is known. Milvus has none of its own.
+ * @param hasNoMaps whether it is known that no row holds a map under the key, for which Milvus has
+ *     no test
  */
-record JsonKey(Column root, String path, Function<JsonKey, Optional<String>> isMap) {
+record JsonKey(Column root, String path, Predicate<JsonKey> hasNoMaps) {
   /** Returns the rows with a list under the key, unless there is nothing in it to match. */
-  Clause isList() {
+  Clause<Condition> isList() {
     return clause(all(exists(), hasElements()), () -> isScalarUnlike(List.of()));
   }
 
   /** Returns the rows in which the key, or an element of its list, equals one of some values. */
-  Clause equalsAny(List<Object> values) {
+  Clause<Condition> equalsAny(List<Object> values) {
     Object value = values.get(0);
     String equal = Expressions.compare(path, Operator.EQ, values);
     String contained =
@@ -43,7 +45,7 @@ record JsonKey(Column root, String path, Function<JsonKey, Optional<String>> isM
   }
 
   /** Returns the rows in which the key itself passes a comparison. */
-  Clause passes(Operator operator, List<Object> values) {
+  Clause<Condition> passes(Operator operator, List<Object> values) {
     return clause(
         Expressions.compare(path, operator, values),
         () -> any(isScalarUnlike(values.get(0)), hasElements()));
@@ -62,10 +64,13 @@ record JsonKey(Column root, String path, Function<JsonKey, Optional<String>> isM
     return "array_length(" + path + ") != 0";
   }
 
-  private Clause clause(String holds, Supplier<String> failsOtherwise) {
-    return Clause.of(
+  private Clause<Condition> clause(String holds, Supplier<String> failsOtherwise) {
+    return Condition.of(
         holds,
-        () -> isMap.apply(this).map(map -> any(not(holds), isAbsent(), failsOtherwise.get(), map)));
+        () ->
+            hasNoMaps.test(this)
+                ? Optional.of(any(not(holds), isAbsent(), failsOtherwise.get()))
+                : Optional.empty());
   }
 
   private String isAbsent() {

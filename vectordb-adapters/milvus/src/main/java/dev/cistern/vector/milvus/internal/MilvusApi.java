@@ -22,9 +22,8 @@ record MilvusApi(@Nullable String database, @Nullable String collection) {
     Request request = Request.post("v2", "vectordb", resource, action);
     return (WRITES.contains(action) ? request : request.readOnly())
         .header("Accept-Type-Allow-Int64", "true")
-        .body(
+        .members(
             out -> {
-              out.beginObject();
               if (database != null) {
                 out.field("dbName", database);
               }
@@ -32,7 +31,6 @@ record MilvusApi(@Nullable String database, @Nullable String collection) {
                 out.field("collectionName", collection);
               }
               members.write(out);
-              out.endObject();
             });
   }
 

@@ -6,11 +6,12 @@ import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.MetricNames;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
@@ -19,15 +20,17 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, finds and drops Milvus collections. */
-public final class MilvusBackend implements Backend {
+public final class MilvusBackend extends AbstractBackend {
   /** The adapter's name. */
   public static final String NAME = "milvus";
 
   private static final Pattern COLLECTION_NAME = Pattern.compile("[A-Za-z_]\\w{0,254}");
+  private static final MetricNames METRICS = new MetricNames("COSINE", "IP", "L2");
   private static final Capabilities CAPABILITIES =
       new Capabilities(
           EnumSet.of(
@@ -58,21 +61,12 @@ public final class MilvusBackend implements Backend {
                   + " fields hold longs only up to 2^53."));
 
   private final MilvusApi api;
-  private final ServerFacts server = new ServerFacts();
+  private final AtomicBoolean queriesTakeConsistency = new AtomicBoolean();
 
   /** Makes the backend for a database, or for the server's default one. */
   public MilvusBackend(@Nullable String database) {
+    super(NAME, CAPABILITIES);
     this.api = new MilvusApi(database, null);
-  }
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Capabilities capabilities() {
-    return CAPABILITIES;
   }
 
   @Override
@@ -113,7 +107,7 @@ public final class MilvusBackend implements Backend {
         named.request(
             "collections",
             "create",
-            out -> out.fields(MilvusSchema.definition(dimension, metricType(metric)))));
+            out -> out.fields(MilvusSchema.definition(dimension, METRICS.of(metric)))));
     named.awaitLoad(session);
     return open(session, name, FieldNames.DEFAULT)
         .orElseThrow(() -> BackendException.badResponse("the new collection has disappeared"));
@@ -137,7 +131,9 @@ public final class MilvusBackend implements Backend {
     boolean strong = Trees.string(description, "consistencyLevel").equals("Strong");
     return new MilvusCollection(
         new CollectionInfo(name, OptionalInt.of(schema.vector().size()), metric),
-        new Entities(named, schema, new MilvusRecords(schema, metric), strong, server));
+        schema,
+        new Entities(
+            named, schema, new MilvusRecords(schema, metric), strong, queriesTakeConsistency));
   }
 
   @Override
@@ -178,24 +174,7 @@ public final class MilvusBackend implements Backend {
   private static Optional<Metric> metricOf(JsonElement indexes, String vector) {
     return Trees.objects(indexes).stream()
         .filter(index -> Trees.string(index, "fieldName").equals(vector))
-        .map(index -> metricNamed(Trees.string(index, "metricType")))
+        .map(index -> METRICS.parse(Trees.string(index, "metricType")))
         .findFirst();
-  }
-
-  private static Metric metricNamed(String type) {
-    for (Metric metric : Metric.values()) {
-      if (metricType(metric).equalsIgnoreCase(type)) {
-        return metric;
-      }
-    }
-    throw BackendException.unsupported("the metric " + type + " is none of COSINE, IP and L2");
-  }
-
-  private static String metricType(Metric metric) {
-    return switch (metric) {
-      case COSINE -> "COSINE";
-      case DOT_PRODUCT -> "IP";
-      case EUCLIDEAN -> "L2";
-    };
   }
 }

@@ -7,6 +7,7 @@ import dev.cistern.vector.Filter.Operator;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonIn;
@@ -25,38 +26,24 @@ import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on one Milvus collection, in which each namespace is a partition. */
-final class MilvusCollection implements BackendCollection<Clause> {
+record MilvusCollection(CollectionInfo info, MilvusSchema schema, Entities entities)
+    implements BackendCollection<Condition> {
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,18}");
   private static final int SEARCHES_PER_REQUEST = 64;
 
   /** The most results of a search on Zilliz Cloud's free and serverless plans. */
   private static final int SMALL_PLAN_RESULTS = 1024;
-
-  private final CollectionInfo info;
-  private final Entities entities;
-  private final MilvusSchema schema;
-  private final Set<String> marks;
-
-  MilvusCollection(CollectionInfo info, Entities entities) {
-    this.info = info;
-    this.entities = entities;
-    this.schema = entities.schema();
-    this.marks = schema.marks();
-  }
-
-  @Override
-  public CollectionInfo info() {
-    return info;
-  }
 
   @Override
   public Optional<String> vectorField() {
@@ -92,7 +79,7 @@ final class MilvusCollection implements BackendCollection<Clause> {
 
   @Override
   public Set<String> schemaMarks() {
-    return marks;
+    return schema.marks();
   }
 
   @Override
@@ -113,11 +100,7 @@ final class MilvusCollection implements BackendCollection<Clause> {
 
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    Request.Body rows =
-        out -> {
-          batch.writeTo(out.beginArray("data"));
-          out.endArray();
-        };
+    Request.Body rows = batch.asMember("data");
     JsonIn.Element<Integer> count = in -> in.nextMember("upsertCount", JsonIn::nextInt);
     Reply<Integer> reply = entities.write(session, "upsert", scope, rows, count);
     if (reply.lacksPartition()) {
@@ -134,7 +117,7 @@ final class MilvusCollection implements BackendCollection<Clause> {
   @Override
   public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
     entities.checkConsistency(session, scope);
-    return inspected(entities.fetch(session, scope, ids, parts));
+    return entities.fetch(session, scope, ids, parts);
   }
 
   @Override
@@ -143,34 +126,38 @@ final class MilvusCollection implements BackendCollection<Clause> {
   }
 
   @Override
-  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause where) {
-    deleteMatching(session, scope, Expressions.all(schema.idIn(ids), where.text()));
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause<Condition> where) {
+    deleteMatching(session, scope, Expressions.all(schema.idIn(ids), Condition.text(where)));
   }
 
   @Override
-  public FilterTranslator<Clause> filters(Session session, Scope scope, Purpose purpose) {
-    boolean mapsAreListed =
-        purpose == Purpose.SEARCH && schema.own() && entities.server().listsMaps(info.name());
-    return new MilvusFilters(
-        schema, mapsAreListed, expression -> entities.count(session, scope, expression));
+  public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
+    Map<String, Boolean> known = new HashMap<>();
+    // Two counts show that an expression which only a map can fail holds for every row.
+    Predicate<JsonKey> counted =
+        key ->
+            known.computeIfAbsent(
+                key.path(),
+                path ->
+                    entities.count(session, scope, key.isDecided())
+                        == entities.count(session, scope, Expressions.ALL));
+    return new MilvusFilters(schema, purpose == Purpose.SEARCH ? key -> false : counted);
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Clause where) {
-    deleteMatching(session, scope, where.equals(Clause.ALL) ? schema.anyId() : where.text());
+  public void deleteWhere(Session session, Scope scope, Clause<Condition> where) {
+    deleteMatching(session, scope, where.isEverything() ? schema.anyId() : Condition.text(where));
   }
 
   @Override
-  public OptionalLong count(Session session, Scope scope, Clause where) {
+  public OptionalLong count(Session session, Scope scope, Clause<Condition> where) {
     entities.checkConsistency(session, scope);
-    return OptionalLong.of(entities.count(session, scope, where.text()));
+    return OptionalLong.of(entities.count(session, scope, Condition.text(where)));
   }
 
   @Override
-  public List<List<Row>> search(Session session, Scope scope, List<Search<Clause>> searches) {
-    List<List<Row>> results = new Searches(entities, session, scope).run(searches);
-    results.forEach(this::inspected);
-    return results;
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Condition>> searches) {
+    return new Searches(entities, session, scope).run(searches);
   }
 
   /**
@@ -181,7 +168,7 @@ final class MilvusCollection implements BackendCollection<Clause> {
   public Page scan(
       Session session,
       Scope scope,
-      Clause where,
+      Clause<Condition> where,
       @Nullable Object cursor,
       int pageSize,
       Parts parts) {
@@ -192,29 +179,22 @@ final class MilvusCollection implements BackendCollection<Clause> {
             ? Expressions.ALL
             : Expressions.compare(schema.id().name(), Operator.GT, List.of(schema.idValue(last)));
     List<Row> rows =
-        entities.query(session, scope, Expressions.all(where.text(), after), pageSize, parts);
+        entities.query(
+            session, scope, Expressions.all(Condition.text(where), after), pageSize, parts);
     for (Row row : rows) {
       if (last != null && compareIds(last, row.id()) >= 0) {
         throw BackendException.badResponse("rows came out of key order, so a scan would skip some");
       }
       last = row.id();
     }
-    return new Page(inspected(rows), rows.isEmpty() ? null : last);
+    return new Page(rows, rows.isEmpty() ? null : last);
   }
 
   /** Unlike a scan, it may lag, so that a collection opens on a server that is too old for one. */
   @Override
-  public List<Row> sample(Session session, Scope scope, Clause where, int most, Parts parts) {
-    return inspected(entities.query(session, scope, where.text(), most, parts));
-  }
-
-  private List<Row> inspected(List<Row> rows) {
-    for (Row row : rows) {
-      if (schema.own() && !MilvusRecords.listsItsMaps(row)) {
-        entities.server().noteWrongListOfMaps(info.name());
-      }
-    }
-    return rows;
+  public List<Row> sample(
+      Session session, Scope scope, Clause<Condition> where, int most, Parts parts) {
+    return entities.query(session, scope, Condition.text(where), most, parts);
   }
 
   private void deleteMatching(Session session, Scope scope, String expression) {

@@ -1,17 +1,18 @@
 package dev.cistern.vector.milvus.internal;
 
 import dev.cistern.vector.Filter.Operator;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
+import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Selection;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.ToLongFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -19,7 +20,8 @@ import java.util.regex.Pattern;
  * value in a list, but cannot order its elements or look into the maps among them. So there, the
  * rows that hold a list are left to the core.
  */
-final class MilvusFilters implements FilterTranslator<Clause> {
+record MilvusFilters(MilvusSchema schema, Predicate<JsonKey> hasNoMaps)
+    implements FilterTranslator<Condition> {
   /** Each dot doubles the places that a name can stand for. */
   private static final int MOST_DOTS = 3;
 
@@ -28,89 +30,51 @@ final class MilvusFilters implements FilterTranslator<Clause> {
       Pattern.compile("[^\"\\\\\\[\\]<>&\\p{Cntrl}\\u2028\\u2029\\x{10000}-\\x{10FFFF}]+");
   private static final Pattern POSITION = Pattern.compile("\\d+");
 
-  private final MilvusSchema schema;
-  private final boolean mapsAreListed;
-  private final ToLongFunction<String> count;
-  private final Map<String, Optional<String>> mapTests = new HashMap<>();
-
-  /**
-   * Makes the translator for one call.
-   *
-   * @param mapsAreListed whether to rely on {@link MilvusRecords#MAPS}, which spares two counts
-   * @param count counts the namespace's rows that meet an expression
-   */
-  MilvusFilters(MilvusSchema schema, boolean mapsAreListed, ToLongFunction<String> count) {
-    this.schema = schema;
-    this.mapsAreListed = mapsAreListed;
-    this.count = count;
+  @Override
+  public Optional<Clause<Condition>> complement(Clause<Condition> clause) {
+    return Condition.complement(clause);
   }
 
   @Override
-  public Clause everything() {
-    return Clause.ALL;
-  }
-
-  @Override
-  public Clause nothing() {
-    return Clause.NONE;
-  }
-
-  @Override
-  public Clause and(List<Clause> clauses) {
-    return Clause.join(true, clauses);
-  }
-
-  @Override
-  public Clause or(List<Clause> clauses) {
-    return Clause.join(false, clauses);
-  }
-
-  @Override
-  public Optional<Clause> complement(Clause clause) {
-    return clause.complement().get();
-  }
-
-  @Override
-  public Selection<Clause> equality(Comparison comparison) {
+  public Selection<Condition> equality(Comparison comparison) {
     return translate(comparison);
   }
 
   @Override
-  public Selection<Clause> range(Comparison comparison) {
+  public Selection<Condition> range(Comparison comparison) {
     return translate(comparison);
   }
 
   @Override
-  public Clause presence(Field field) {
+  public Clause<Condition> presence(Field field) {
     return atAnyDot(field.path(), (key, rest) -> atMost(presence(key))).possible();
   }
 
-  private Clause presence(String name) {
+  private Clause<Condition> presence(String name) {
     Column column = schema.columns().get(name);
     if (column != null) {
-      return column.nullable() ? Clause.of(name + " is not null", Optional::empty) : everything();
+      return column.nullable()
+          ? Condition.of(name + " is not null", Optional::empty)
+          : Clause.everything();
     }
-    return or(
+    return Clause.any(
         schema.containers().stream()
-            .map(
+            .<Clause<Condition>>map(
                 it ->
                     REACHABLE_KEY.matcher(name).matches()
-                        ? Clause.of(key(it, it.name(), name).exists(), Optional::empty)
-                        : everything())
+                        ? Condition.of(key(it, it.name(), name).exists(), Optional::empty)
+                        : Clause.everything())
             .toList());
   }
 
-  private Selection<Clause> translate(Comparison comparison) {
+  private Selection<Condition> translate(Comparison comparison) {
     Field field = comparison.field();
     if (field.name().chars().filter(c -> c == '.').count() > MOST_DOTS) {
       return unknown();
     }
     if (field.within() == null) {
-      Selection<Clause> selection =
-          negatedIf(
-              comparison, atAnyDot(field.name(), (key, rest) -> atTop(key, rest, comparison)));
-      // Another client may have replaced a map and left its key in the list.
-      return mapsAreListed && comparison.negated() ? atMost(selection.possible()) : selection;
+      return negatedIf(
+          comparison, atAnyDot(field.name(), (key, rest) -> atTop(key, rest, comparison)));
     }
     Column map = schema.columns().get(field.within());
     return map == null || !map.type().equals(Column.JSON)
@@ -119,83 +83,81 @@ final class MilvusFilters implements FilterTranslator<Clause> {
   }
 
   /** Joins the readings of a name: as one key, and as a key and a further name at each dot. */
-  private Selection<Clause> atAnyDot(
-      String name, BiFunction<String, Optional<String>, Selection<Clause>> reading) {
-    Selection<Clause> all = reading.apply(name, Optional.empty());
+  private Selection<Condition> atAnyDot(
+      String name, BiFunction<String, Optional<String>, Selection<Condition>> reading) {
+    List<Selection<Condition>> readings =
+        new ArrayList<>(List.of(reading.apply(name, Optional.empty())));
     for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
-      Selection<Clause> nested =
-          reading.apply(name.substring(0, dot), Optional.of(name.substring(dot + 1)));
-      all =
-          orPerhaps(
-              new Selection<>(or(List.of(all.sure(), nested.sure())), all.possible()),
-              nested.possible());
+      readings.add(reading.apply(name.substring(0, dot), Optional.of(name.substring(dot + 1))));
     }
-    return all;
+    return Selection.any(readings);
   }
 
-  private Selection<Clause> atTop(String key, Optional<String> rest, Comparison comparison) {
+  private Selection<Condition> atTop(String key, Optional<String> rest, Comparison comparison) {
     Column column = schema.columns().get(key);
     if (column == null) {
       return schema.containers().stream()
           .map(container -> atKey(container, container.name(), key, rest, comparison))
-          .reduce((bag, hiddenByIt) -> orPerhaps(bag, hiddenByIt.possible()))
-          .orElse(Selection.exactly(nothing()));
+          .reduce((bag, hiddenByIt) -> bag.orPerhaps(hiddenByIt.possible()))
+          .orElse(Selection.exactly(Clause.nothing()));
     }
     if (rest.isEmpty()) {
       return inColumn(column, comparison);
     }
     if (!column.type().equals(Column.JSON)) {
-      return Selection.exactly(nothing());
+      return Selection.exactly(Clause.nothing());
     }
     // Not every release can ask whether a whole field is a list, but then it lacks this key.
     String first = rest.get().split("\\.", 2)[0];
     return !REACHABLE_KEY.matcher(first).matches() || POSITION.matcher(first).matches()
         ? unknown()
-        : orPerhaps(
-            inside(column, key, rest.get(), comparison),
-            Clause.of(Expressions.not(key(column, key, first).exists()), Optional::empty));
+        : inside(column, key, rest.get(), comparison)
+            .orPerhaps(
+                Condition.of(Expressions.not(key(column, key, first).exists()), Optional::empty));
   }
 
-  private Selection<Clause> inside(Column root, String path, String name, Comparison comparison) {
+  private Selection<Condition> inside(
+      Column root, String path, String name, Comparison comparison) {
     return atAnyDot(name, (key, rest) -> atKey(root, path, key, rest, comparison));
   }
 
-  private Selection<Clause> atKey(
+  private Selection<Condition> atKey(
       Column root, String parent, String name, Optional<String> rest, Comparison comparison) {
     if (!REACHABLE_KEY.matcher(name).matches()) {
       return unknown();
     }
     JsonKey key = key(root, parent, name);
-    Selection<Clause> selection =
+    Selection<Condition> selection =
         rest.isEmpty()
             ? inJson(key, comparison)
-            : orPerhaps(inside(root, key.path(), rest.get(), comparison), key.isList());
+            : inside(root, key.path(), rest.get(), comparison).orPerhaps(key.isList());
     // Milvus takes a key of digits for a position in a list too.
     return POSITION.matcher(name).matches() ? atMost(selection.possible()) : selection;
   }
 
-  private Selection<Clause> inJson(JsonKey key, Comparison comparison) {
+  private Selection<Condition> inJson(JsonKey key, Comparison comparison) {
     Operator operator = comparison.operator();
     List<Object> values = comparison.values();
-    if (values.stream().noneMatch(MilvusFilters::mayBeRounded)) {
+    // Where the stored number and the literal differ in type, Milvus compares them as doubles.
+    if (values.stream().noneMatch(Decimals::mayBeRounded)) {
       return operator == Operator.EQ
           ? Selection.exactly(key.equalsAny(values))
-          : orPerhaps(Selection.exactly(key.passes(operator, values)), key.isList());
+          : Selection.exactly(key.passes(operator, values)).orPerhaps(key.isList());
     }
     if (key.root().equals(Column.DYNAMIC)) {
       return unknown(); // it is shown rounded, but compared as it is stored
     }
     // Rounding can make two numbers equal, but cannot swap them.
-    Selection<Clause> scalars =
+    Selection<Condition> scalars =
         operator == Operator.EQ
             ? atMost(key.passes(operator, values))
             : new Selection<>(
-                key.passes(sameDirection(operator, false), values),
-                key.passes(sameDirection(operator, true), values));
-    return orPerhaps(scalars, key.isList());
+                key.passes(comparison.including(false).operator(), values),
+                key.passes(comparison.including(true).operator(), values));
+    return scalars.orPerhaps(key.isList());
   }
 
-  private Selection<Clause> inColumn(Column column, Comparison given) {
+  private Selection<Condition> inColumn(Column column, Comparison given) {
     Optional<Comparison> fitted;
     if (column.isInteger()) {
       fitted = given.onIntegers();
@@ -208,7 +170,7 @@ final class MilvusFilters implements FilterTranslator<Clause> {
       return unknown();
     }
     if (fitted.isEmpty()) {
-      return Selection.exactly(nothing());
+      return Selection.exactly(Clause.nothing());
     }
     Comparison comparison = fitted.get();
     if (column.array() && (comparison.operator() != Operator.EQ || column.isDecimal())) {
@@ -221,7 +183,7 @@ final class MilvusFilters implements FilterTranslator<Clause> {
             : Expressions.compare(name, comparison.operator(), comparison.values());
     String isNull = column.nullable() ? name + " is null" : Expressions.NONE;
     return Selection.exactly(
-        Clause.of(holds, () -> Optional.of(Expressions.any(isNull, Expressions.not(holds)))));
+        Condition.of(holds, () -> Optional.of(Expressions.any(isNull, Expressions.not(holds)))));
   }
 
   /**
@@ -239,47 +201,12 @@ final class MilvusFilters implements FilterTranslator<Clause> {
       return storable.isEmpty() ? Optional.empty() : Optional.of(comparison.with(storable));
     }
     double bound = column.nearest(comparison.value());
-    Operator operator =
-        sameDirection(comparison.operator(), comparison.holdsFor(column.asRead(bound)));
-    return Optional.of(Comparison.of(column.name(), operator, bound, false));
-  }
-
-  private Selection<Clause> orPerhaps(Selection<Clause> selection, Clause doubtful) {
-    return new Selection<>(selection.sure(), or(List.of(selection.possible(), doubtful)));
+    return Optional.of(
+        comparison.including(comparison.holdsFor(column.asRead(bound))).with(List.of(bound)));
   }
 
   private JsonKey key(Column root, String parent, String name) {
-    boolean listed = mapsAreListed && parent.equals(MilvusSchema.BAG);
-    return new JsonKey(root, parent + "[\"" + name + "\"]", key -> mapTest(key, name, listed));
-  }
-
-  /** Where maps are not listed, two counts may show that none stands in the way. */
-  private Optional<String> mapTest(JsonKey key, String name, boolean listed) {
-    if (Reserved.isReserved(name)) {
-      return Optional.of(Expressions.NONE);
-    }
-    if (listed) {
-      String maps = MilvusSchema.BAG + "[\"" + MilvusRecords.MAPS + "\"]";
-      return Optional.of(Expressions.contains("json", maps, List.of(name)));
-    }
-    return mapTests.computeIfAbsent(
-        key.path(),
-        unused ->
-            count.applyAsLong(key.isDecided()) == count.applyAsLong(Expressions.ALL)
-                ? Optional.of(Expressions.NONE)
-                : Optional.empty());
-  }
-
-  /** Where the stored number and the literal differ in type, Milvus compares them as doubles. */
-  private static boolean mayBeRounded(Object value) {
-    return value instanceof Number number
-        && Math.abs(number.doubleValue()) >= MilvusRecords.MAX_EXACT_LONG;
-  }
-
-  private static Operator sameDirection(Operator range, boolean inclusive) {
-    if (range == Operator.GT || range == Operator.GTE) {
-      return inclusive ? Operator.GTE : Operator.GT;
-    }
-    return inclusive ? Operator.LTE : Operator.LT;
+    return new JsonKey(
+        root, parent + "[\"" + name + "\"]", Reserved.isReserved(name) ? key -> true : hasNoMaps);
   }
 }

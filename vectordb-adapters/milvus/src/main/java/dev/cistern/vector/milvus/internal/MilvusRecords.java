@@ -4,6 +4,7 @@ import com.google.gson.JsonNull;
 import com.google.gson.stream.JsonToken;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Reserved;
@@ -11,7 +12,6 @@ import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.StoredRecord;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,19 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Converts between records and Milvus's flat rows. */
 record MilvusRecords(MilvusSchema schema, Metric metric) {
-  /**
-   * Lists the keys that hold maps, in this library's own collections, as no expression can tell a
-   * map. Other clients do not keep it up, so only searches rely on it. This is a stored format.
-   */
-  static final String MAPS = Reserved.PREFIX + "maps";
 
   static final String SCORE = "distance";
-  static final long MAX_EXACT_LONG = 1L << 53;
   private static final int MAX_JSON_BYTES = 65_536;
 
   /**
@@ -45,7 +37,7 @@ record MilvusRecords(MilvusSchema schema, Metric metric) {
     static final Kept NOTHING = new Kept(Map.of(), Map.of(), Set.of());
 
     static Kept of(StoredRecord record) {
-      return record.old() != null && record.old().extras() instanceof Kept kept ? kept : NOTHING;
+      return record.oldExtras(Kept.class).orElse(NOTHING);
     }
   }
 
@@ -75,7 +67,7 @@ record MilvusRecords(MilvusSchema schema, Metric metric) {
     if (!schema.own()) {
       record.fields().keySet().stream()
           .filter(name -> !schema.columns().containsKey(name) && !goesInBag(name, kept))
-          .forEach(name -> checkDynamic(name, record.fields()));
+          .forEach(name -> checkDynamic(name, record));
     }
     if (record.jsonBytesWithoutVector() > MAX_JSON_BYTES / 4) {
       checkSize(members(record));
@@ -174,14 +166,14 @@ record MilvusRecords(MilvusSchema schema, Metric metric) {
   /** Returns a row's members other than its id, vector and text. */
   private Map<String, Object> members(StoredRecord record) {
     if (schema.own() && schema.columns().isEmpty()) {
-      return Map.of(MilvusSchema.BAG, withMapsListed(record.fields()));
+      return Map.of(MilvusSchema.BAG, record.fields());
     }
     Kept kept = Kept.of(record);
     Map<String, Object> members = new LinkedHashMap<>(kept.members());
     Map<String, Object> bag = new LinkedHashMap<>(kept.inBag());
     record.fields().forEach((name, it) -> (goesInBag(name, kept) ? bag : members).put(name, it));
     if (schema.bag() != null && !(bag.isEmpty() && members.containsKey(MilvusSchema.BAG))) {
-      members.put(MilvusSchema.BAG, schema.own() ? withMapsListed(bag) : bag);
+      members.put(MilvusSchema.BAG, bag);
     }
     return members;
   }
@@ -190,32 +182,6 @@ record MilvusRecords(MilvusSchema schema, Metric metric) {
     return schema.bag() != null
         && !schema.columns().containsKey(name)
         && !kept.dynamic().contains(name);
-  }
-
-  static boolean listsItsMaps(Row row) {
-    List<String> maps = mapsAmong(row.fields());
-    List<?> listed = row.fields().get(MAPS) instanceof List<?> list ? list : List.of();
-    return listed.size() == maps.size() && listed.containsAll(maps);
-  }
-
-  private static List<String> mapsAmong(Map<String, Object> fields) {
-    List<String> maps = new ArrayList<>(0);
-    for (Map.Entry<String, Object> field : fields.entrySet()) {
-      if (field.getValue() instanceof Map) {
-        maps.add(field.getKey());
-      }
-    }
-    return maps;
-  }
-
-  private static Map<String, Object> withMapsListed(Map<String, Object> fields) {
-    List<String> maps = mapsAmong(fields);
-    if (maps.isEmpty() && !fields.containsKey(MAPS)) {
-      return fields;
-    }
-    Map<String, Object> listed = new LinkedHashMap<>(fields);
-    listed.compute(MAPS, (name, old) -> maps.isEmpty() ? null : maps);
-    return listed;
   }
 
   private void checkSize(Map<String, Object> members) {
@@ -229,7 +195,7 @@ record MilvusRecords(MilvusSchema schema, Metric metric) {
     }
   }
 
-  private void checkDynamic(String name, Map<String, Object> fields) {
+  private void checkDynamic(String name, StoredRecord record) {
     if (!schema.dynamic()) {
       throw BackendException.unsupported(
           switch (name) {
@@ -238,35 +204,27 @@ record MilvusRecords(MilvusSchema schema, Metric metric) {
             default -> "the collection has no field \"" + name + "\", and no dynamic fields";
           });
     }
-    Object value = fields.get(name);
-    List<?> doubles = fields.get(Reserved.DOUBLES) instanceof List<?> paths ? paths : List.of();
-    String problem = null;
     if (name.equals(SCORE)) {
-      problem = "would be overwritten by the score in each search";
-    } else if (name.equals(Column.DYNAMIC.name()) || schema.declared().contains(name)) {
-      problem = "has another use in the collection";
-    } else if (value instanceof JsonNull) {
-      problem = "holds a null, which an upsert would drop; delete the record first to accept that";
-    } else if (hasWideLong(name, value, doubles)) {
-      problem = "has a long beyond 2^53, which a dynamic field would round";
+      throw BackendException.unsupported(name, "would be overwritten by the score in each search");
     }
-    if (problem != null) {
-      throw BackendException.unsupported("field \"" + name + "\" " + problem);
+    if (name.equals(Column.DYNAMIC.name()) || schema.declared().contains(name)) {
+      throw BackendException.unsupported(name, "has another use in the collection");
     }
-  }
-
-  /** A double that was read back as a long is listed, and loses nothing. */
-  private static boolean hasWideLong(String path, @Nullable Object value, List<?> doubles) {
-    if (value instanceof Map<?, ?> map) {
-      return map.keySet().stream()
-          .anyMatch(it -> hasWideLong(path + "." + it, map.get(it), doubles));
+    if (record.fields().get(name) instanceof JsonNull) {
+      throw BackendException.unsupported(
+          name, "holds a null, which an upsert would drop; delete the record first to accept that");
     }
-    if (value instanceof List<?> list && !doubles.contains(path)) {
-      return IntStream.range(0, list.size())
-          .anyMatch(i -> hasWideLong(path + "." + i, list.get(i), doubles));
-    }
-    return value instanceof Long number
-        && (number > MAX_EXACT_LONG || number < -MAX_EXACT_LONG)
-        && !doubles.contains(path);
+    // A double that was read back as a long is listed, itself or by its list, and loses nothing.
+    List<?> doubles = record.fields().get(Reserved.DOUBLES) instanceof List<?> it ? it : List.of();
+    record.forEachNumber(
+        name,
+        (path, number) -> {
+          if (Decimals.isWideLong(number)
+              && !doubles.contains(path)
+              && !doubles.contains(path.replaceFirst("\\.\\d+$", ""))) {
+            throw BackendException.unsupported(
+                name, "has a long beyond 2^53, which a dynamic field would round");
+          }
+        });
   }
 }

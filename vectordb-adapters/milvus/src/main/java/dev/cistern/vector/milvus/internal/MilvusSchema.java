@@ -7,11 +7,13 @@ import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Trees;
+import dev.cistern.vector.spi.Vectors;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -88,8 +90,12 @@ record MilvusSchema(
     if (id == null) {
       throw BackendException.badResponse("the collection has no primary key");
     }
-    Column vector = vector(vectors, names);
-    vectors.remove(vector.name());
+    List<String> dense =
+        vectors.values().stream()
+            .filter(it -> it.type().equals("FloatVector"))
+            .map(Column::name)
+            .toList();
+    Column vector = Objects.requireNonNull(vectors.remove(Vectors.choose(dense, names)));
     vectors.values().removeIf(other -> !other.required() && !other.nullable());
     Column bag = take(columns, BAG, Column.JSON);
     Column text =
@@ -175,24 +181,6 @@ record MilvusSchema(
     return Trees.objects(description, "structFields").isEmpty()
         ? null
         : "an upsert would erase the collection's arrays of structs";
-  }
-
-  private static Column vector(Map<String, Column> columns, FieldNames names) {
-    List<Column> vectors =
-        columns.values().stream().filter(column -> column.type().equals("FloatVector")).toList();
-    List<Column> wanted =
-        vectors.stream()
-            .filter(column -> names.vector().map(column.name()::equals).orElse(true))
-            .toList();
-    if (vectors.isEmpty()) {
-      throw BackendException.unsupported("the collection has no field of type FloatVector");
-    }
-    if (wanted.size() != 1) {
-      throw BackendException.invalid(
-          "choose the vector field with FieldNames.withVector, from "
-              + vectors.stream().map(Column::name).toList());
-    }
-    return wanted.get(0);
   }
 
   private static @Nullable Column take(Map<String, Column> columns, String name, String type) {

@@ -17,25 +17,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Runs searches that differ only in their vectors, as many to a request as the server takes. */
+/** Runs searches that differ only in their vectors in one request. */
 record Searches(Entities entities, Session session, Scope scope) {
   /** The most vectors in a request on Zilliz Cloud's free and serverless plans. */
   private static final int SMALL_PLAN_VECTORS = 10;
 
   private static final Pattern TOO_MANY_VECTORS = Pattern.compile("\\bnq\\b");
 
-  List<List<Row>> run(List<Search<Clause>> alike) {
-    return alike.size() == 1 ? send(alike) : inParts(alike, entities.server().maxSearchVectors());
-  }
-
-  private List<List<Row>> inParts(List<Search<Clause>> alike, int most) {
-    return session.inParallel(Lists.split(alike, most), this::sendOrShrink).stream()
-        .flatMap(List::stream)
-        .toList();
-  }
-
   /** Zilliz does not publish the words of its refusal, so above its limit any refusal counts. */
-  private List<List<Row>> sendOrShrink(List<Search<Clause>> alike) {
+  List<List<Row>> run(List<Search<Condition>> alike) {
     int size = alike.size();
     try {
       return send(alike);
@@ -43,18 +33,12 @@ record Searches(Entities entities, Session session, Scope scope) {
       boolean mayBeTooMany =
           size > SMALL_PLAN_VECTORS
               || (size > 1 && TOO_MANY_VECTORS.matcher(e.getMessage()).find());
-      if (e.kind() != Kind.REJECTED || !mayBeTooMany) {
-        throw e;
-      }
+      throw e.kind() == Kind.REJECTED && mayBeTooMany ? e.as(Kind.TOO_LARGE) : e;
     }
-    int fewer = size > SMALL_PLAN_VECTORS ? SMALL_PLAN_VECTORS : size / 2;
-    List<List<Row>> results = inParts(alike, fewer);
-    entities.server().limitSearchVectors(fewer); // only now is it clear that size was the cause
-    return results;
   }
 
-  private List<List<Row>> send(List<Search<Clause>> alike) {
-    Search<Clause> first = alike.get(0);
+  private List<List<Row>> send(List<Search<Condition>> alike) {
+    Search<Condition> first = alike.get(0);
     MilvusSchema schema = entities.schema();
     Parts parts = first.withVectors() ? Parts.WHOLE : Parts.FIELDS;
     Request.Body members =
@@ -63,7 +47,7 @@ record Searches(Entities entities, Session session, Scope scope) {
                 .field("limit", first.limit())
                 .field("outputFields", schema.outputFields(parts))
                 .field("data", alike.stream().map(Search::vector).toList());
-    String filter = first.where().text();
+    String filter = Condition.text(first.where());
     Optional<Reply<List<Row>>> reply =
         entities.read(
             session, "search", scope, filter, members, in -> entities.records().read(in, true));
@@ -78,7 +62,8 @@ record Searches(Entities entities, Session session, Scope scope) {
     List<Integer> sizes = reply.orElseThrow().topks();
     if (sizes.size() != alike.size()
         || sizes.stream().mapToInt(Integer::intValue).sum() != rows.size()) {
-      return inParts(alike, 1); // older releases do not say where one vector's rows end
+      // Older releases do not say where one vector's rows end.
+      return session.inPieces(Lists.split(alike, 1), this::send);
     }
     List<List<Row>> results = new ArrayList<>();
     int start = 0;

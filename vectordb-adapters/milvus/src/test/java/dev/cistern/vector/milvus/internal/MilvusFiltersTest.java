@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every kind of comparison on every kind of value, under the logics before and since 2.6.20. */
 class MilvusFiltersTest {
@@ -32,18 +32,14 @@ class MilvusFiltersTest {
       List.of("a", "", 2L, -3L, 2.5, 9007199254740992L, 9007199254740993L);
 
   @ParameterizedTest
-  @CsvSource({"512, false", "512, true", "36, false", "36, true"})
-  void sureRowsMatchAndMatchingRowsArePossible(int idLength, boolean threeValued)
-      throws IOException {
+  @ValueSource(booleans = {false, true})
+  void sureRowsMatchAndMatchingRowsArePossible(boolean threeValued) throws IOException {
     List<Map<String, Object>> shown = new ArrayList<>(List.of(Map.of(), Map.of("k.b", 2L)));
     for (Object value :
         JsonIn.of(JsonParser.parseString(VALUES).toString()).nextList(JsonIn::nextField)) {
-      shown.add(
-          value instanceof Map && idLength == 512
-              ? Map.of("k", value, "cistern_maps", List.of("k"))
-              : Map.of("k", value));
+      shown.add(Map.of("k", value));
     }
-    // Without maps, complements can be had in any collection.
+    // Without maps, complements can be had under either logic.
     for (List<Map<String, Object>> bags :
         List.of(shown, shown.stream().filter(it -> !(it.get("k") instanceof Map)).toList())) {
       Function<String, List<Map<String, Object>>> meeting =
@@ -52,41 +48,24 @@ class MilvusFiltersTest {
             return bags.stream().filter(bag -> test.test(Map.of("metadata", bag))).toList();
           };
       MilvusFilters filters =
-          new MilvusFilters(schema(idLength), idLength == 512, it -> meeting.apply(it).size());
+          new MilvusFilters(schema(), key -> meeting.apply(key.isDecided()).size() == bags.size());
       for (Comparison comparison : comparisons()) {
-        Selection<Clause> selection = translate(filters, comparison);
+        Selection<Condition> selection = translate(filters, comparison);
         List<Map<String, Object>> matching =
             bags.stream().filter(filter(comparison)::matches).toList();
-        List<Map<String, Object>> sure = meeting.apply(selection.sure().text());
+        List<Map<String, Object>> sure = meeting.apply(Condition.text(selection.sure()));
 
         assertThat(matching)
             .as("%s", comparison)
-            .isSubsetOf(meeting.apply(selection.possible().text()))
+            .isSubsetOf(meeting.apply(Condition.text(selection.possible())))
             .containsAll(sure);
         filters
             .complement(selection.sure())
             .ifPresent(
                 others ->
-                    assertThat(meeting.apply(others.text()))
+                    assertThat(meeting.apply(Condition.text(others)))
                         .as("the complement of %s", comparison)
                         .isEqualTo(bags.stream().filter(bag -> !sure.contains(bag)).toList()));
-      }
-    }
-  }
-
-  @Test
-  void equalitiesAndTheirNegationsNeedNoRequestWhereMapsAreListed() {
-    MilvusFilters filters =
-        new MilvusFilters(
-            schema(512),
-            true,
-            expression -> {
-              throw new AssertionError(expression);
-            });
-    for (Object value : List.of("a", 2L, 2.5, true)) {
-      for (boolean negated : List.of(false, true)) {
-        assertThat(filters.equality(Comparison.of("k", Operator.EQ, value, negated)).possible())
-            .isNotEqualTo(Clause.ALL);
       }
     }
   }
@@ -99,7 +78,7 @@ class MilvusFiltersTest {
     assertThat(ExpressionModel.parse(plain, true)).rejects(Map.of());
   }
 
-  static Selection<Clause> translate(MilvusFilters filters, Comparison comparison) {
+  static Selection<Condition> translate(MilvusFilters filters, Comparison comparison) {
     return comparison.operator() == Operator.EQ
         ? filters.equality(comparison)
         : filters.range(comparison);
@@ -129,15 +108,14 @@ class MilvusFiltersTest {
     return all;
   }
 
-  private static MilvusSchema schema(int idLength) {
+  private static MilvusSchema schema() {
     String fields =
         """
         {'name':'vector','type':'FloatVector'},{'name':'text','type':'VarChar'},
         {'name':'metadata','type':'JSON'},
-        {'name':'id','type':'VarChar','primaryKey':true,'params':[{'key':'max_length','value':@}]}
+        {'name':'id','type':'VarChar','primaryKey':true,'params':[{'key':'max_length','value':512}]}
         """;
     return MilvusSchema.of(
-        JsonParser.parseString("{'fields':[" + fields.replace("@", "" + idLength) + "]}"),
-        FieldNames.DEFAULT);
+        JsonParser.parseString("{'fields':[" + fields + "]}"), FieldNames.DEFAULT);
   }
 }

@@ -50,9 +50,7 @@ class NumbersTest {
             .fromJson(Files.readString(RECORDING, UTF_8), Recording.class);
     MilvusFilters filters =
         new MilvusFilters(
-            MilvusSchema.of(JsonParser.parseString(DESCRIPTION), FieldNames.DEFAULT),
-            false,
-            any -> 0);
+            MilvusSchema.of(JsonParser.parseString(DESCRIPTION), FieldNames.DEFAULT), key -> true);
 
     assertThat(recording.answers())
         .isNotEmpty()
@@ -61,9 +59,10 @@ class NumbersTest {
               Comparison comparison =
                   new Comparison(
                       Field.of(answer.field()), answer.operator(), answer.values(), false);
-              Selection<Clause> selection = MilvusFiltersTest.translate(filters, comparison);
-              assertThat(selection.sure().text()).isEqualTo(answer.sure().expression());
-              assertThat(selection.possible().text()).isEqualTo(answer.possible().expression());
+              Selection<Condition> selection = MilvusFiltersTest.translate(filters, comparison);
+              assertThat(Condition.text(selection.sure())).isEqualTo(answer.sure().expression());
+              assertThat(Condition.text(selection.possible()))
+                  .isEqualTo(answer.possible().expression());
               assertThat(matching(recording.rows(), MilvusFiltersTest.filter(comparison)))
                   .as("%s", comparison)
                   .containsAll(answer.sure().rows())

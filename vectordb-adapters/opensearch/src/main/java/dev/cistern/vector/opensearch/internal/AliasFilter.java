@@ -42,7 +42,7 @@ record AliasFilter(OpenSearchSchema schema, Reads reads) {
     List<Row> taken =
         unseen.isEmpty()
             ? List.of()
-            : reads.sample(session, schema.indexName(), Clause.ids(unseen), 1, Parts.IDS);
+            : reads.sample(session, schema.indexName(), Condition.ids(unseen), 1, Parts.IDS);
     if (!taken.isEmpty()) {
       throw BackendException.invalid(
           "the id \"" + taken.get(0).id() + "\" belongs to a document outside the alias's filter");

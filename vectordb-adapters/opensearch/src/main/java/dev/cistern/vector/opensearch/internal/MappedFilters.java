@@ -3,6 +3,7 @@ package dev.cistern.vector.opensearch.internal;
 import com.google.gson.JsonElement;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.Selection;
@@ -38,98 +39,95 @@ record MappedFilters(OpenSearchSchema schema) implements OpenSearchFilters {
   }
 
   @Override
-  public Selection<Clause> equality(Comparison comparison) {
+  public Selection<Condition> equality(Comparison comparison) {
     return range(comparison);
   }
 
   @Override
-  public Selection<Clause> range(Comparison comparison) {
-    Clause possible =
+  public Selection<Condition> range(Comparison comparison) {
+    Clause<Condition> possible =
         on(
             comparison.field(),
-            field -> field.hasProperties() ? nothing() : narrowed(field, comparison));
+            field -> field.hasProperties() ? Clause.nothing() : narrowed(field, comparison));
     return negatedIf(comparison, atMost(possible));
   }
 
   @Override
-  public Clause presence(Field name) {
+  public Clause<Condition> presence(Field name) {
     return on(name, this::present);
   }
 
-  private Clause on(Field name, Function<MappedField, Clause> clauseOf) {
+  private Clause<Condition> on(Field name, Function<MappedField, Clause<Condition>> clauseOf) {
     MappedField field = schema.closest(name.path());
     if (!field.name().equals(name.path())) {
-      return hidesFields(field) ? everything() : nothing();
+      return hidesFields(field) ? Clause.everything() : Clause.nothing();
     }
     if (!field.hasProperties() && !schema.keepsInSource(field.name())) {
       throw BackendException.unsupported(
-          "field \"" + field.name() + "\" is left out of _source, so no filter can see it");
+          field.name(), "is left out of _source, so no filter can see it");
     }
-    Clause clause = clauseOf.apply(field);
-    if (clause.equals(everything()) || clause.equals(nothing())) {
+    Clause<Condition> clause = clauseOf.apply(field);
+    if (clause.isEverything() || clause.isNothing()) {
       return clause;
     }
     if (field.ignoresUnmapped()) { // documents may be older than the field's mapping
-      clause = Clause.or(List.of(clause, Clause.exists(field.name()).not()));
+      clause = clause.or(Condition.exists(field.name()).not());
     }
     if (field.nestedIn() != null) {
-      clause =
-          new Clause(
-              Map.of("nested", Map.of("path", field.nestedIn(), "query", clause.json())),
-              clause.size());
+      Condition inner = Condition.query(clause);
+      Map<String, ?> nested = Map.of("path", field.nestedIn(), "query", inner.json());
+      clause = Clause.of(new Condition(Map.of("nested", nested), inner.size()));
     }
     boolean skipsValues =
         field.get("ignore_malformed").equals("true")
             || schema.setting("mapping.ignore_malformed").equals("true");
-    return skipsValues
-        ? Clause.or(List.of(clause, Clause.of("term", "_ignored", field.name(), 1)))
-        : clause;
+    return skipsValues ? clause.or(Condition.of("term", "_ignored", field.name(), 1)) : clause;
   }
 
-  private Clause narrowed(MappedField field, Comparison comparison) {
+  private Clause<Condition> narrowed(MappedField field, Comparison comparison) {
     Object value = comparison.value();
     String type = field.type();
     if (field.get("index").equals("false")) {
-      return everything();
+      return Clause.everything();
     }
-    Optional<Clause> narrow = Optional.empty();
+    Optional<Clause<Condition>> narrow = Optional.empty();
     if (value instanceof Number && isNumeric(type)) {
       narrow = anyOf(comparison, it -> aroundNumber(field, comparison.operator(), (Number) it));
     } else if (value instanceof Boolean && type.equals("boolean")) {
-      narrow = Optional.of(Clause.of("term", field.name(), value, SIZE));
+      narrow = Optional.of(Condition.of("term", field.name(), value, SIZE));
     } else if (value instanceof String && type.equals("date") && !field.has("format")) {
       narrow = anyOf(comparison, it -> aroundDay(field, comparison.operator(), (String) it));
     } else if (value instanceof String && (type.equals("keyword") || type.equals("text"))) {
       narrow = onKeyword(field, comparison).or(() -> onSubfield(field, comparison));
     } else if (isNumeric(type) && comparison.holdsFor("")) { // which is indexed as no value
-      return everything();
+      return Clause.everything();
     }
     return narrow.orElseGet(() -> present(field));
   }
 
-  private Clause present(MappedField field) {
+  private Clause<Condition> present(MappedField field) {
     boolean indexesEveryValue =
         (isNumeric(field.type()) || OTHER_SCALARS.contains(field.type()))
             && !field.get("index").equals("false")
             && !field.has("ignore_above");
-    return indexesEveryValue ? Clause.exists(field.name()) : everything();
+    return indexesEveryValue ? Condition.exists(field.name()) : Clause.everything();
   }
 
-  private Optional<Clause> onSubfield(MappedField field, Comparison comparison) {
+  private Optional<Clause<Condition>> onSubfield(MappedField field, Comparison comparison) {
     for (Map.Entry<String, JsonElement> entry :
         Trees.object(field.mapping(), "fields").entrySet()) {
       MappedField subfield = field.child(entry.getKey(), entry.getValue().getAsJsonObject());
-      Optional<Clause> clause = onKeyword(subfield, comparison);
+      Optional<Clause<Condition>> clause = onKeyword(subfield, comparison);
       if (clause.isPresent()) {
         // A subfield can be added later, and then lacks the documents that were there.
-        Clause older = Clause.and(List.of(present(field), Clause.exists(subfield.name()).not()));
-        return Optional.of(Clause.or(List.of(clause.get(), older)));
+        Clause<Condition> older = present(field).and(Condition.exists(subfield.name()).not());
+        return Optional.of(clause.get().or(older));
       }
     }
     return Optional.empty();
   }
 
-  private static Optional<Clause> onKeyword(MappedField field, Comparison comparison) {
+  private static Optional<Clause<Condition>> onKeyword(MappedField field, Comparison comparison) {
     if (!field.type().equals("keyword") || field.get("index").equals("false")) {
       return Optional.empty();
     }
@@ -138,7 +136,7 @@ record MappedFilters(OpenSearchSchema schema) implements OpenSearchFilters {
     if (comparison.operator() == Filter.Operator.EQ) {
       return field.has("ignore_above") && longest > Integer.parseInt(field.get("ignore_above"))
           ? Optional.empty()
-          : Optional.of(OpenSearchFilters.terms(field.name(), comparison.values(), SIZE));
+          : Optional.of(Condition.terms(field.name(), comparison.values(), SIZE));
     }
     return field.has("ignore_above") || field.has("normalizer") || longest > LONGEST_BOUND
         ? Optional.empty()
@@ -149,7 +147,7 @@ record MappedFilters(OpenSearchSchema schema) implements OpenSearchFilters {
   /**
    * An integer type drops a value's fraction, and the others round it. Neither changes the order.
    */
-  private static Optional<Clause> aroundNumber(
+  private static Optional<Clause<Condition>> aroundNumber(
       MappedField field, Filter.Operator operator, Number number) {
     double value = number.doubleValue();
     if (MappedField.INTEGERS.containsKey(field.type())) {
@@ -174,7 +172,7 @@ record MappedFilters(OpenSearchSchema schema) implements OpenSearchFilters {
    * default format also takes milliseconds as a string: those from 10^12 (in 2001) up to twice that
    * (in 2033) sort before any date of this millennium, and others may sort anywhere.
    */
-  private static Optional<Clause> aroundDay(
+  private static Optional<Clause<Condition>> aroundDay(
       MappedField field, Filter.Operator operator, String date) {
     Matcher parts = DAY.matcher(date);
     if (!parts.matches() || operator == Filter.Operator.LT || operator == Filter.Operator.LTE) {
@@ -189,23 +187,21 @@ record MappedFilters(OpenSearchSchema schema) implements OpenSearchFilters {
     }
     long from = Math.min(start - DAY_MILLIS, 2_000_000_000_000L);
     return Optional.of(
-        Clause.or(
-            List.of(
-                between(field, operator, from, from),
-                between(field, Filter.Operator.LT, 0, 1_000_000_000_000L))));
+        between(field, operator, from, from)
+            .or(between(field, Filter.Operator.LT, 0, 1_000_000_000_000L)));
   }
 
-  private static Optional<Clause> anyOf(
-      Comparison comparison, Function<Object, Optional<Clause>> clauseOf) {
-    List<Clause> clauses =
+  private static Optional<Clause<Condition>> anyOf(
+      Comparison comparison, Function<Object, Optional<Clause<Condition>>> clauseOf) {
+    List<Clause<Condition>> clauses =
         comparison.values().stream().map(clauseOf).flatMap(Optional::stream).toList();
     return clauses.size() < comparison.values().size()
         ? Optional.empty()
-        : Optional.of(Clause.or(clauses));
+        : Optional.of(Clause.any(clauses));
   }
 
   /** Returns a range with those of its ends that an operator has, both included. */
-  private static Clause between(
+  private static Clause<Condition> between(
       MappedField field, Filter.Operator operator, Object low, Object high) {
     Map<String, ?> ends =
         switch (operator) {
@@ -213,7 +209,7 @@ record MappedFilters(OpenSearchSchema schema) implements OpenSearchFilters {
           case GT, GTE -> Map.of("gte", low);
           case LT, LTE -> Map.of("lte", high);
         };
-    return Clause.of("range", field.name(), ends, SIZE);
+    return Condition.of("range", field.name(), ends, SIZE);
   }
 
   private static boolean isNumeric(String type) {

@@ -8,7 +8,7 @@ import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.ErrorReply;
@@ -28,7 +28,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on indexes. */
-public final class OpenSearchBackend implements Backend {
+public final class OpenSearchBackend extends AbstractBackend {
   /** The backend's name in URLs. */
   public static final String NAME = "opensearch";
 
@@ -66,17 +66,8 @@ public final class OpenSearchBackend implements Backend {
 
   /** Takes the settings of new indexes. */
   public OpenSearchBackend(Map<String, Object> indexSettings) {
+    super(NAME, CAPABILITIES);
     this.indexSettings = indexSettings;
-  }
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Capabilities capabilities() {
-    return CAPABILITIES;
   }
 
   @Override
@@ -85,7 +76,7 @@ public final class OpenSearchBackend implements Backend {
       header.accept(
           "Authorization", "Basic " + Base64.getEncoder().encodeToString(apiKey.getBytes(UTF_8)));
     } else {
-      Backend.super.headers(apiKey, header);
+      super.headers(apiKey, header);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonOut;
@@ -18,6 +19,7 @@ import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Search;
+import dev.cistern.vector.spi.Selection;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
@@ -32,7 +34,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on the documents of one index. */
-final class OpenSearchCollection implements BackendCollection<Clause> {
+final class OpenSearchCollection implements BackendCollection<Condition> {
   private static final int LONGEST_ID_BYTES = 512;
 
   private final OpenSearchSchema schema;
@@ -104,7 +106,7 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
   }
 
   @Override
-  public FilterTranslator<Clause> filters(Session session, Scope scope, Purpose purpose) {
+  public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
     return own ? new OwnFilters() : new MappedFilters(schema);
   }
 
@@ -182,7 +184,7 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
     if (schema.isFiltered()
         || schema.mayBeRouted()) { // a delete by id would ignore the filter, and look on one shard
       flush(session, scope);
-      deleteWhere(session, scope, Clause.ids(ids));
+      deleteWhere(session, scope, Condition.ids(ids));
       return;
     }
     Request request =
@@ -200,38 +202,39 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
   }
 
   @Override
-  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause where) {
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause<Condition> where) {
     if (schema.mayBeRouted()) { // another document with one of these ids may not match
       var unused = reads.find(session, ids, Parts.IDS);
     }
-    deleteWhere(session, scope, Clause.and(List.of(Clause.ids(ids), where)));
+    deleteWhere(session, scope, Condition.ids(ids).and(where));
   }
 
   @Override
-  public void beforeDeleteWhere(Session session, Scope scope) {
+  public boolean catchUp(Session session, Scope scope, Selection<Condition> selection) {
     flush(session, scope); // a search leaves out the writes since the last refresh
+    return true;
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Clause where) {
+  public void deleteWhere(Session session, Scope scope, Clause<Condition> where) {
     Request request =
         Request.post(info.name(), "_delete_by_query")
             .query("conflicts", "proceed")
             .query("refresh", Boolean.toString(scope.immediate()))
             .query("scroll_size", Integer.toString(Math.min(1000, schema.window())))
-            .body(out -> out.value(Map.of("query", where.json())));
+            .body(out -> out.value(Map.of("query", Condition.query(where).json())));
     while (session.send(request, Replies::deleteConflicts) > 0) {
       flush(session, scope); // to see what was rewritten meanwhile
     }
   }
 
   @Override
-  public OptionalLong count(Session session, Scope scope, Clause where) {
+  public OptionalLong count(Session session, Scope scope, Clause<Condition> where) {
     return OptionalLong.of(reads.count(session, where));
   }
 
   @Override
-  public List<List<Row>> search(Session session, Scope scope, List<Search<Clause>> searches) {
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Condition>> searches) {
     return nearest.search(session, searches);
   }
 
@@ -239,7 +242,7 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
   public Page scan(
       Session session,
       Scope scope,
-      Clause where,
+      Clause<Condition> where,
       @Nullable Object cursor,
       int pageSize,
       Parts parts) {
@@ -247,7 +250,8 @@ final class OpenSearchCollection implements BackendCollection<Clause> {
   }
 
   @Override
-  public List<Row> sample(Session session, Scope scope, Clause where, int most, Parts parts) {
+  public List<Row> sample(
+      Session session, Scope scope, Clause<Condition> where, int most, Parts parts) {
     return reads.sample(session, info.name(), where, most, parts);
   }
 

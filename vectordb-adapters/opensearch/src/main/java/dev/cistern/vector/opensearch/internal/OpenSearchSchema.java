@@ -6,8 +6,8 @@ import com.google.gson.JsonObject;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Framework;
-import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.MetricNames;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
@@ -23,9 +23,7 @@ import java.util.stream.Stream;
 
 /** What the server says of one index, reached by its own name or an alias. */
 final class OpenSearchSchema {
-  private static final Map<String, Metric> METRICS =
-      Map.of(
-          "cosinesimil", Metric.COSINE, "innerproduct", Metric.DOT_PRODUCT, "l2", Metric.EUCLIDEAN);
+  static final MetricNames SPACES = new MetricNames("cosinesimil", "innerproduct", "l2");
 
   private final String name;
   private final String indexName;
@@ -59,22 +57,11 @@ final class OpenSearchSchema {
         .map(reply -> new OpenSearchSchema(name, reply, names));
   }
 
-  static String spaceType(Metric metric) {
-    return METRICS.keySet().stream()
-        .filter(it -> METRICS.get(it) == metric)
-        .findAny()
-        .orElseThrow();
-  }
-
   CollectionInfo info() {
     String space = namedSpace().orElse(scoresByScript() && meantForCosine ? "cosinesimil" : "l2");
-    Metric metric = METRICS.get(space);
-    if (metric == null) {
-      throw BackendException.unsupported(
-          "the index measures by " + space + ", which has no Metric");
-    }
+
     return new CollectionInfo(
-        name, OptionalInt.of(Integer.parseInt(vector.get("dimension"))), metric);
+        name, OptionalInt.of(Integer.parseInt(vector.get("dimension"))), SPACES.parse(space));
   }
 
   JsonObject json() {

@@ -1,5 +1,6 @@
 package dev.cistern.vector.opensearch.internal;
 
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.Selection;
@@ -9,15 +10,14 @@ import java.util.Map;
 /** Filters in an index made here, which {@link Terms} answer exactly. */
 final class OwnFilters implements OpenSearchFilters {
   @Override
-  public Selection<Clause> equality(Comparison comparison) {
+  public Selection<Condition> equality(Comparison comparison) {
     String field = comparison.field().path();
     List<String> terms = comparison.values().stream().map(it -> Terms.of(field, it)).toList();
-    return negatedIf(
-        comparison, Selection.exactly(OpenSearchFilters.terms(OwnRecords.TERMS, terms, 1)));
+    return negatedIf(comparison, Selection.exactly(Condition.terms(OwnRecords.TERMS, terms, 1)));
   }
 
   @Override
-  public Selection<Clause> range(Comparison comparison) {
+  public Selection<Condition> range(Comparison comparison) {
     Object bound = comparison.value();
     return negatedIf(
         comparison,
@@ -28,11 +28,11 @@ final class OwnFilters implements OpenSearchFilters {
   }
 
   @Override
-  public Clause presence(Field field) {
+  public Clause<Condition> presence(Field field) {
     return between(Terms.all(field.path()));
   }
 
-  private static Clause between(Map<String, String> ends) {
-    return Clause.of("range", OwnRecords.TERMS, ends, 1);
+  private static Clause<Condition> between(Map<String, String> ends) {
+    return Condition.of("range", OwnRecords.TERMS, ends, 1);
   }
 }

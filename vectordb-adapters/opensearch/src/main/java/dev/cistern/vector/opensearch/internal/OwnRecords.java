@@ -36,7 +36,7 @@ final class OwnRecords implements OpenSearchRecords {
     out.field(KEY, Map.of("type", "keyword"));
     out.beginObject(VECTOR).field("type", "knn_vector").field("dimension", dimension);
     out.beginObject("method").field("name", "hnsw").field("engine", "lucene");
-    out.field("space_type", OpenSearchSchema.spaceType(metric)).endObject().endObject();
+    out.field("space_type", OpenSearchSchema.SPACES.of(metric)).endObject().endObject();
     out.field(TEXT, Map.of("type", "text"));
     out.field(METADATA, Map.of("type", "object", "enabled", false));
     out.field(TERMS, Map.of("type", "keyword", "doc_values", false));

@@ -2,6 +2,7 @@ package dev.cistern.vector.opensearch.internal;
 
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
@@ -67,7 +68,7 @@ final class Reads {
   List<Row> find(Session session, List<String> ids, Parts parts) {
     List<Row> rows = new ArrayList<>();
     for (List<String> some : Lists.split(ids, Math.max(1, schema.window() - 1))) {
-      rows.addAll(sample(session, name, Clause.ids(some), some.size() + 1, parts));
+      rows.addAll(sample(session, name, Condition.ids(some), some.size() + 1, parts));
     }
     Set<String> seen = new HashSet<>();
     for (Row row : rows) {
@@ -83,14 +84,19 @@ final class Reads {
   }
 
   /** It does not sort, as sorting by {@code _id} has the server load every id into its heap. */
-  List<Row> sample(Session session, String target, Clause where, int most, Parts parts) {
+  List<Row> sample(Session session, String target, Clause<Condition> where, int most, Parts parts) {
     int size = Math.min(most, schema.window());
-    return hits(session, target, body(size, where.json(), parts), parts).rows();
+    return hits(session, target, body(size, Condition.query(where).json(), parts), parts).rows();
   }
 
-  Page scan(Session session, Clause where, @Nullable Object cursor, int pageSize, Parts parts) {
+  Page scan(
+      Session session,
+      Clause<Condition> where,
+      @Nullable Object cursor,
+      int pageSize,
+      Parts parts) {
     int size = Math.min(pageSize, schema.window());
-    Map<String, Object> body = body(size, where.json(), parts);
+    Map<String, Object> body = body(size, Condition.query(where).json(), parts);
     body.put("sort", List.of(schema.hasOwnLayout() ? OwnRecords.KEY : "_id"));
     if (cursor != null) {
       body.put("search_after", List.of(cursor));
@@ -107,8 +113,9 @@ final class Reads {
     return new Page(rows, rows.get(rows.size() - 1).id());
   }
 
-  long count(Session session, Clause where) {
-    Map<String, ?> body = Map.of("size", 0, "track_total_hits", true, "query", where.json());
+  long count(Session session, Clause<Condition> where) {
+    Map<String, ?> body =
+        Map.of("size", 0, "track_total_hits", true, "query", Condition.query(where).json());
     return hits(session, name, body, Parts.IDS).total();
   }
 

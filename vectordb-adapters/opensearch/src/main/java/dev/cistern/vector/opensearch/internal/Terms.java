@@ -1,15 +1,12 @@
 package dev.cistern.vector.opensearch.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cistern.vector.Filter;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import okio.ByteString;
 
 /**
  * Encodes a field and a value as one keyword, so that keywords of the same field and type sort as
@@ -111,11 +108,6 @@ final class Terms {
   }
 
   private static String sha256(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("Every JDK has SHA-256", e);
-    }
+    return ByteString.encodeUtf8(text).sha256().hex();
   }
 }

@@ -2,6 +2,7 @@ package dev.cistern.vector.pinecone.internal;
 
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Session;
 import java.util.List;
 import java.util.Map;
@@ -67,12 +68,12 @@ final class IndexHosts {
     }
     BackendException first = publicFailure.get();
     String both = first.getMessage() + "; its private host: " + privateFailure.get().getMessage();
-    throw new BackendException(first.kind(), both, first.status(), first.getCause());
+    throw first.retold(both, first.status(), first.getCause());
   }
 
   private static Optional<BackendException> turnsAway(Session session, String host) {
     try {
-      session.send(Statistics.request(Clause.ALL).host(host), in -> true);
+      session.send(Statistics.request(Clause.everything()).host(host), in -> true);
       return Optional.empty();
     } catch (BackendException e) {
       if (!TURNED_AWAY.contains(e.kind())) {

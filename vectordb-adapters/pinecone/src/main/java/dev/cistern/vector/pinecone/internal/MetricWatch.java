@@ -2,9 +2,9 @@ package dev.cistern.vector.pinecone.internal;
 
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Session;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
@@ -38,14 +38,12 @@ final class MetricWatch {
     long wasDue = due.get();
     // One caller asks, while the others go on.
     if (start - wasDue >= 0 && due.compareAndSet(wasDue, start + INTERVAL_NANOS)) {
-      Optional<String> metric =
-          DataPlane.unlessDown(() -> Optional.of(plane.statistics(session, null, Clause.ALL)))
-              .map(Statistics::metric)
-              .filter(name -> !name.isEmpty());
-      changed =
-          metric
-              .filter(name -> !name.equalsIgnoreCase(PineconeSchema.nameOf(expected)))
-              .isPresent();
+      String metric =
+          BackendException.emptyIf(
+                  BackendException::isOutage,
+                  () -> plane.statistics(session, null, Clause.everything()).metric())
+              .orElse("");
+      changed = !metric.isEmpty() && !metric.equalsIgnoreCase(PineconeSchema.METRICS.of(expected));
       long end = ticker.getAsLong();
       due.set(end + Math.max(INTERVAL_NANOS, IDLE_PER_BUSY * (end - start)));
     }

@@ -6,15 +6,17 @@ import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
+import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -29,7 +31,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Pinecone's control plane, credentials and errors. */
-public final class PineconeBackend implements Backend {
+public final class PineconeBackend extends AbstractBackend {
   /** The name in URLs and errors. */
   public static final String NAME = "pinecone";
 
@@ -70,27 +72,16 @@ public final class PineconeBackend implements Backend {
 
   /** Makes the backend of one store, which tells the time in nanoseconds by the ticker. */
   public PineconeBackend(Options options, LongSupplier ticker) {
+    super(NAME, CAPABILITIES, "Api-Key");
     this.ticker = ticker;
     this.options = options;
     this.hosts = new IndexHosts(options.privateEndpoint(), ticker);
   }
 
   @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Capabilities capabilities() {
-    return CAPABILITIES;
-  }
-
-  @Override
   public void headers(@Nullable String apiKey, BiConsumer<String, String> header) {
     header.accept("X-Pinecone-Api-Version", options.apiVersion());
-    if (apiKey != null) {
-      header.accept("Api-Key", apiKey);
-    }
+    super.headers(apiKey, header);
   }
 
   @Override
@@ -100,7 +91,7 @@ public final class PineconeBackend implements Backend {
 
   @Override
   public Request discoveredHostProbe() {
-    return Statistics.request(Clause.ALL);
+    return Statistics.request(Clause.everything());
   }
 
   @Override
@@ -155,9 +146,7 @@ public final class PineconeBackend implements Backend {
 
   @Override
   public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
-    if (fields.vector().isPresent()) {
-      throw BackendException.invalid("its one vector has no name, so FieldNames must not give one");
-    }
+    var unused = Vectors.choose(List.of(Vectors.UNNAMED), fields);
     return find(session, name).flatMap(index -> openWhenReady(session, index));
   }
 

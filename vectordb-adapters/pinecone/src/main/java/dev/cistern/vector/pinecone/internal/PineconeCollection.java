@@ -6,6 +6,7 @@ import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
@@ -18,6 +19,7 @@ import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Search;
+import dev.cistern.vector.spi.Selection;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
@@ -32,7 +34,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on the records of one index, which go to its own host. */
-final class PineconeCollection implements BackendCollection<Clause> {
+final class PineconeCollection implements BackendCollection<Condition> {
   static final String DEFAULT_NAMESPACE = "__default__";
 
   private static final Pattern NAMESPACE = Pattern.compile("[\\x01-\\x7f]+");
@@ -88,7 +90,7 @@ final class PineconeCollection implements BackendCollection<Clause> {
 
   @Override
   public List<String> someNamespaces(Session session) {
-    return plane.statistics(session, null, Clause.ALL).someNamespaces();
+    return plane.statistics(session, null, Clause.everything()).someNamespaces();
   }
 
   @Override
@@ -114,20 +116,10 @@ final class PineconeCollection implements BackendCollection<Clause> {
 
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    Request.Body members =
-        out -> {
-          batch.writeTo(out.beginArray("vectors"));
-          out.endArray();
-        };
-    Request request = plane.post(scope, members, "vectors", "upsert");
+
+    Request request = plane.post(scope, batch.asMember("vectors"), "vectors", "upsert");
     Map<String, Object> reply =
-        DataPlane.sendPatiently(
-                session,
-                request,
-                in -> {
-                  plane.upserts().note(scope, in);
-                  return in.nextFields();
-                })
+        DataPlane.sendPatiently(session, request, JsonIn::nextFields)
             .orElseThrow(() -> new BackendException(Kind.REJECTED, "the namespace was not found"));
     int sent = batch.records().size();
     if (reply.get("upsertedCount") instanceof Long taken && taken != sent) {
@@ -157,33 +149,45 @@ final class PineconeCollection implements BackendCollection<Clause> {
   }
 
   @Override
-  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause where) {
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause<Condition> where) {
     deleteStored(session, scope, ids);
   }
 
   @Override
-  public FilterTranslator<Clause> filters(Session session, Scope scope, Purpose purpose) {
-    return new PineconeFilters(index, reads, session, scope, purpose == Purpose.DELETE);
+  public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
+    return new PineconeFilters(index, plane, session, scope, purpose == Purpose.DELETE);
   }
 
+  /**
+   * Pinecone judges the records for an exact clause itself. Pods cannot list any for the core to
+   * judge.
+   */
   @Override
-  public void deleteWhere(Session session, Scope scope, Clause where) {
-    sendDelete(
-        session, scope, where.equals(Clause.ALL) ? Map.of("deleteAll", true) : where.members());
-    if (where.equals(Clause.ALL)) {
-      plane.upserts().forget(scope);
+  public boolean catchUp(Session session, Scope scope, Selection<Condition> selection) {
+    boolean needed = !selection.isExact() && !index.isPodBased();
+    if (needed) {
+      reads.catchUp(session, scope);
     }
+    return needed;
   }
 
   @Override
-  public OptionalLong count(Session session, Scope scope, Clause where) {
-    return where.equals(Clause.ALL) || index.isPodBased()
+  public void deleteWhere(Session session, Scope scope, Clause<Condition> where) {
+    sendDelete(
+        session,
+        scope,
+        where.isEverything() ? Map.of("deleteAll", true) : Condition.members(where));
+  }
+
+  @Override
+  public OptionalLong count(Session session, Scope scope, Clause<Condition> where) {
+    return where.isEverything() || index.isPodBased()
         ? OptionalLong.of(plane.count(session, scope, where))
         : OptionalLong.empty();
   }
 
   @Override
-  public List<List<Row>> search(Session session, Scope scope, List<Search<Clause>> searches) {
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Condition>> searches) {
     metricWatch.check(session);
     return List.of(reads.search(session, scope, searches.get(0)));
   }
@@ -192,7 +196,7 @@ final class PineconeCollection implements BackendCollection<Clause> {
   public Page scan(
       Session session,
       Scope scope,
-      Clause where,
+      Clause<Condition> where,
       @Nullable Object cursor,
       int pageSize,
       Parts parts) {
@@ -207,7 +211,8 @@ final class PineconeCollection implements BackendCollection<Clause> {
 
   /** A query is one request, and pods take it too. Only with its values has it the sparse ones. */
   @Override
-  public List<Row> sample(Session session, Scope scope, Clause where, int most, Parts parts) {
+  public List<Row> sample(
+      Session session, Scope scope, Clause<Condition> where, int most, Parts parts) {
     return reads.search(session, scope, new Search<>(reads.anyVector(), most, where, true));
   }
 

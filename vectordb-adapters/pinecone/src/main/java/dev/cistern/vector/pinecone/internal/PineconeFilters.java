@@ -1,8 +1,8 @@
 package dev.cistern.vector.pinecone.internal;
 
-import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.Filter.Operator;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
@@ -13,7 +13,6 @@ import dev.cistern.vector.spi.Selection;
 import dev.cistern.vector.spi.Session;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -23,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  * Translates the comparisons of one call. Pinecone does not say whether {@code $ne} and {@code
  * $nin} match a record that lacks the field, so each negation spells that case out.
  */
-final class PineconeFilters implements FilterTranslator<Clause> {
+final class PineconeFilters implements FilterTranslator<Condition> {
   private static final int LONGEST_LIST = 10_000;
 
-  private final Reads reads;
+  private final DataPlane plane;
   private final Session session;
   private final Scope scope;
   private final boolean toDelete;
@@ -36,9 +35,9 @@ final class PineconeFilters implements FilterTranslator<Clause> {
   private Optional<Set<String>> ofNamespace = Optional.empty();
 
   PineconeFilters(
-      PineconeSchema opened, Reads reads, Session session, Scope scope, boolean toDelete) {
+      PineconeSchema opened, DataPlane plane, Session session, Scope scope, boolean toDelete) {
     this.opened = opened;
-    this.reads = reads;
+    this.plane = plane;
     this.session = session;
     this.scope = scope;
     this.toDelete = toDelete;
@@ -47,28 +46,8 @@ final class PineconeFilters implements FilterTranslator<Clause> {
   /** Refuses a name that would be read as an operator. */
   static void checkName(String field) {
     if (field.startsWith("$")) {
-      throw refusal(field, "starts with $, which marks Pinecone's operators");
+      throw BackendException.unsupported(field, "starts with $, which marks Pinecone's operators");
     }
-  }
-
-  @Override
-  public Clause everything() {
-    return Clause.ALL;
-  }
-
-  @Override
-  public Clause nothing() {
-    return Clause.NONE;
-  }
-
-  @Override
-  public Clause and(List<Clause> clauses) {
-    return Clause.and(clauses);
-  }
-
-  @Override
-  public Clause or(List<Clause> clauses) {
-    return Clause.or(clauses);
   }
 
   /**
@@ -76,30 +55,30 @@ final class PineconeFilters implements FilterTranslator<Clause> {
    * by its id as well: it may have been rewritten since.
    */
   @Override
-  public Optional<Clause> complement(Clause clause) {
-    return toDelete ? Optional.of(new Clause(Map.of(), clause.test().negate())) : Optional.empty();
+  public Optional<Clause<Condition>> complement(Clause<Condition> clause) {
+    return toDelete ? Optional.of(clause.not()) : Optional.empty();
   }
 
   @Override
-  public Selection<Clause> equality(Comparison comparison) {
+  public Selection<Condition> equality(Comparison comparison) {
     if (!canAsk(comparison.field(), comparison.negated())) {
       return unknown();
     }
     String field = comparison.field().name();
     boolean negated = comparison.negated();
-    List<Clause> parts = new ArrayList<>(1);
+    List<Clause<Condition>> parts = new ArrayList<>(1);
     for (List<Object> values : Lists.split(comparison.values(), LONGEST_LIST)) {
       Predicate<Object> passes = stored -> comparison.with(values).holdsFor(stored) != negated;
       parts.add(
           comparison.values().size() == 1
-              ? Clause.of(field, negated ? "$ne" : "$eq", values.get(0), passes)
-              : Clause.of(field, negated ? "$nin" : "$in", values, passes));
+              ? Condition.of(field, negated ? "$ne" : "$eq", values.get(0), passes)
+              : Condition.of(field, negated ? "$nin" : "$in", values, passes));
     }
-    return Selection.exactly(negated ? orAbsent(field, and(parts)) : or(parts));
+    return Selection.exactly(negated ? orAbsent(field, Clause.all(parts)) : Clause.any(parts));
   }
 
   @Override
-  public Selection<Clause> range(Comparison comparison) {
+  public Selection<Condition> range(Comparison comparison) {
     if (!canAsk(comparison.field(), comparison.negated() || comparison.value() instanceof String)) {
       return unknown();
     }
@@ -107,8 +86,8 @@ final class PineconeFilters implements FilterTranslator<Clause> {
     boolean negated = comparison.negated();
     if (comparison.value() instanceof String) { // Pinecone orders only numbers
       return negated
-          ? new Selection<>(Clause.exists(field, false), everything())
-          : atMost(Clause.exists(field, true));
+          ? new Selection<>(Condition.exists(field, false), Clause.everything())
+          : atMost(Condition.exists(field, true));
     }
     String operator =
         switch (comparison.operator()) {
@@ -118,8 +97,8 @@ final class PineconeFilters implements FilterTranslator<Clause> {
           case LTE -> negated ? "$gt" : "$lte";
           case EQ -> throw new IllegalArgumentException("Not a range");
         };
-    Clause numbers =
-        Clause.of(
+    Clause<Condition> numbers =
+        Condition.of(
             field,
             operator,
             comparison.value(),
@@ -130,12 +109,12 @@ final class PineconeFilters implements FilterTranslator<Clause> {
     // A value of another type matches too, and Pinecone has no test of types.
     return Reserved.isReserved(field) || (opened.isPodBased() && holdsOnlyNumbers(field))
         ? Selection.exactly(orAbsent(field, numbers))
-        : new Selection<>(orAbsent(field, numbers), everything());
+        : new Selection<>(orAbsent(field, numbers), Clause.everything());
   }
 
   @Override
-  public Clause presence(Field field) {
-    return canAsk(field, true) ? Clause.exists(field.name(), true) : everything();
+  public Clause<Condition> presence(Field field) {
+    return canAsk(field, true) ? Condition.exists(field.name(), true) : Clause.everything();
   }
 
   @Override
@@ -145,7 +124,7 @@ final class PineconeFilters implements FilterTranslator<Clause> {
       String namespace = scope.namespace();
       // The default namespace is never made by a request, so it cannot be given a schema.
       if (namespace != null && !opened.isPodBased()) {
-        NamespaceSchemas schemas = reads.plane().namespaces();
+        NamespaceSchemas schemas = plane.namespaces();
         ofNamespace =
             toDelete ? schemas.current(session, namespace) : schemas.recent(session, namespace);
       }
@@ -167,34 +146,33 @@ final class PineconeFilters implements FilterTranslator<Clause> {
     }
     checkName(field.name());
     if (toDelete && (delicate || Reserved.isReserved(field.name())) && current == null) {
-      reads.catchUp(session, scope);
+
       // The index may have been made again. Records can be deleted while the control plane is down.
       current =
-          DataPlane.unlessDown(() -> PineconeSchema.find(session, opened.name())).orElse(opened);
+          BackendException.emptyIf(
+                  BackendException::isOutage,
+                  () -> PineconeSchema.find(session, opened.name()).orElse(opened))
+              .orElse(opened);
     }
     if (accepts(field) || Reserved.isReserved(field.name())) {
       return accepts(field);
     }
     String owner = ofNamespace.isPresent() ? "namespace" : "index";
-    throw refusal(field.name(), "is not among those that this " + owner + " can filter on");
+    throw BackendException.unsupported(
+        field.name(), "is not among those that this " + owner + " can filter on");
   }
 
   /** Pods cannot list records for the core to test, but can count to show that none needs it. */
   private boolean holdsOnlyNumbers(String field) {
-    Clause isNumber =
-        or(
-            List.of(
-                range(Comparison.of(field, Operator.GTE, 0L, false)).sure(),
-                range(Comparison.of(field, Operator.LT, 0L, false)).sure()));
-    return reads.plane().count(session, scope, Clause.exists(field, true))
-        <= reads.plane().count(session, scope, isNumber);
+    Clause<Condition> isNumber =
+        range(Comparison.of(field, Operator.GTE, 0L, false))
+            .sure()
+            .or(range(Comparison.of(field, Operator.LT, 0L, false)).sure());
+    return plane.count(session, scope, Condition.exists(field, true))
+        <= plane.count(session, scope, isNumber);
   }
 
-  private static Clause orAbsent(String field, Clause clause) {
-    return Clause.or(List.of(clause, Clause.exists(field, false)));
-  }
-
-  private static BackendException refusal(String field, String why) {
-    return BackendException.unsupported("field " + new JsonPrimitive(field) + " " + why);
+  private static Clause<Condition> orAbsent(String field, Clause<Condition> clause) {
+    return clause.or(Condition.exists(field, false));
   }
 }

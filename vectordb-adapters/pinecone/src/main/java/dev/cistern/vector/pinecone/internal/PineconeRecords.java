@@ -1,7 +1,5 @@
 package dev.cistern.vector.pinecone.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.gson.stream.JsonToken;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
@@ -10,6 +8,7 @@ import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.StoredRecord;
+import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,11 +21,11 @@ record PineconeRecords(Metric metric) {
 
   static void check(StoredRecord record) {
     record.fields().keySet().forEach(PineconeFilters::checkName);
-    if (isZero(record.vector())) {
+    if (Vectors.isZero(record.vector())) {
       throw BackendException.unsupported("its vector is all zeros, which Pinecone refuses");
     }
     if (record.jsonBytesWithoutVector() > MAX_METADATA_BYTES) {
-      int bytes = JsonOut.toString(out -> out.value(record.fields())).getBytes(UTF_8).length;
+      long bytes = JsonOut.encode(out -> out.value(record.fields())).size();
       if (bytes > MAX_METADATA_BYTES) {
         throw BackendException.invalid(
             "its metadata and text take "
@@ -35,15 +34,6 @@ record PineconeRecords(Metric metric) {
                 + MAX_METADATA_BYTES);
       }
     }
-  }
-
-  private static boolean isZero(float[] vector) {
-    for (float value : vector) {
-      if (value != 0) {
-        return false;
-      }
-    }
-    return true;
   }
 
   static void write(StoredRecord record, JsonOut out) throws IOException {

@@ -8,6 +8,7 @@ import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.MetricNames;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
@@ -24,6 +25,7 @@ import java.util.stream.Collectors;
  * {@code deployment}.
  */
 record PineconeSchema(String name, String host, JsonObject json) {
+  static final MetricNames METRICS = new MetricNames("cosine", "dotproduct", "euclidean");
   private static final String FIRST_VERSION_WITH_SCHEMA = "2026-07";
 
   /** Under any other name, the vector would make it an index of documents, with other routes. */
@@ -48,10 +50,11 @@ record PineconeSchema(String name, String host, JsonObject json) {
     if (options.apiVersion().compareTo(FIRST_VERSION_WITH_SCHEMA) < 0) {
       Map<String, ?> spec =
           Map.of("serverless", Map.of("cloud", options.cloud(), "region", options.region()));
-      return Map.of("name", name, "dimension", dimension, "metric", nameOf(metric), "spec", spec);
+      return Map.of(
+          "name", name, "dimension", dimension, "metric", METRICS.of(metric), "spec", spec);
     }
     Map<String, ?> vector =
-        Map.of("type", "dense_vector", "dimension", dimension, "metric", nameOf(metric));
+        Map.of("type", "dense_vector", "dimension", dimension, "metric", METRICS.of(metric));
     Map<String, ?> schema = Map.of("fields", Map.of(VECTOR_FIELD, vector));
     Map<String, ?> deployment =
         Map.of("deployment_type", "managed", "cloud", options.cloud(), "region", options.region());
@@ -63,12 +66,8 @@ record PineconeSchema(String name, String host, JsonObject json) {
     if (!(vector.get("dimension") instanceof JsonPrimitive dimension)) {
       throw BackendException.unsupported("it is not an index of dense vectors");
     }
-    for (Metric metric : Metric.values()) {
-      if (Trees.string(vector, "metric").equals(nameOf(metric))) {
-        return new CollectionInfo(name, OptionalInt.of(dimension.getAsInt()), metric);
-      }
-    }
-    throw BackendException.unsupported("no Metric stands for its metric, " + vector.get("metric"));
+    Metric metric = METRICS.parse(Trees.string(vector, "metric"));
+    return new CollectionInfo(name, OptionalInt.of(dimension.getAsInt()), metric);
   }
 
   /** Returns the host behind the project's private endpoint, if it has one. */
@@ -133,14 +132,6 @@ record PineconeSchema(String name, String host, JsonObject json) {
     }
     throw BackendException.unsupported(
         "it is an index of documents, which Pinecone's API for vectors does not serve");
-  }
-
-  static String nameOf(Metric metric) {
-    return switch (metric) {
-      case COSINE -> "cosine";
-      case DOT_PRODUCT -> "dotproduct";
-      case EUCLIDEAN -> "euclidean";
-    };
   }
 
   private boolean isIn(String state) {

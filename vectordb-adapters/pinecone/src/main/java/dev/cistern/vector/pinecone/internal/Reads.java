@@ -4,19 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Clause;
+import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Search;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Traits;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads records by id, page by page or by a query, in replies that stay under Pinecone's 4 MB. */
@@ -26,6 +31,10 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
   private static final int USUAL_METADATA_BYTES = 4 << 10;
   private static final int MAX_REPLY_BYTES = 4_000_000;
   private static final int BYTES_PER_FLOAT = 16;
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** An id that no record is stored under, as it is the mapped form of one that is always kept. */
+  private static final String NO_RECORD = Traits.mappedId(Reserved.PREFIX + "none");
 
   /** Pinecone states no limit for URLs. With a namespace this stays under the customary 8 KiB. */
   private static final int MAX_FETCH_ID_BYTES = 6000;
@@ -33,25 +42,26 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
   /** Returns the records that exist among any number of stored ids. */
   Map<String, Row> byId(Session session, Scope scope, List<String> ids) {
     Map<String, Row> found = new LinkedHashMap<>();
+    List<List<String>> parts =
+        Lists.split(ids, DataPlane.MAX_RECORDS, MAX_FETCH_ID_BYTES, Reads::bytesInUrl);
     session
-        .inParallel(
-            Lists.split(ids, DataPlane.MAX_RECORDS, MAX_FETCH_ID_BYTES, Reads::bytesInUrl),
-            part -> fetchOrHalve(session, scope, part))
-        .forEach(rows -> rows.forEach(row -> found.put(row.id(), row)));
+        .inPieces(parts, part -> fetch(session, scope, part))
+        .forEach(row -> found.put(row.id(), row));
     return found;
   }
 
   /** Returns a page of a clause's records. It may be empty without being the last. */
-  Page page(Session session, Scope scope, Clause where, @Nullable Object cursor, int size) {
+  Page page(
+      Session session, Scope scope, Clause<Condition> where, @Nullable Object cursor, int size) {
     Page page =
-        where.sent().isEmpty()
+        Condition.members(where).isEmpty()
             ? listAndFetch(session, scope, cursor, size)
             : matching(session, scope, where, cursor, size);
-    return new Page(where.keep(page.rows()), page.next());
+    return new Page(Condition.keep(where, page.rows()), page.next());
   }
 
   /** Where the results do not fit in a reply, ids and scores come first and the rest is fetched. */
-  List<Row> search(Session session, Scope scope, Search<Clause> search) {
+  List<Row> search(Session session, Scope scope, Search<Condition> search) {
     long leastVectorBytes = (long) search.limit() * dimension * Float.BYTES;
     if (!search.withVectors() || leastVectorBytes <= MAX_REPLY_BYTES) {
       try {
@@ -76,13 +86,40 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
         }
       }
     }
-    return search.where().keep(filled);
+    return Condition.keep(search.where(), filled);
   }
 
-  /** Waits until reads show what this store has upserted. */
+  /**
+   * Waits until reads show every client's earlier writes to a namespace. Pinecone numbers these in
+   * order, and says with each query how far it has come. So this makes a write that changes
+   * nothing, and waits for its number.
+   */
   void catchUp(Session session, Scope scope) {
+    Request nothing =
+        plane.post(scope, out -> out.field("ids", List.of(NO_RECORD)), "vectors", "delete");
     Request.Body members = out -> out.field("vector", anyVector()).field("topK", 1);
-    plane.upserts().await(session, scope, plane.post(scope, members, "query").readOnly());
+    Request query = plane.post(scope, members, "query").readOnly();
+    Optional<Long> written =
+        DataPlane.sendPatiently(session, nothing, in -> number(in, "x-pinecone-request-lsn"));
+    while (written.isPresent()
+        // Queries do not find a new namespace at first.
+        && DataPlane.sendPatiently(session, query, in -> number(in, "x-pinecone-max-indexed-lsn"))
+                .orElse(Long.MIN_VALUE)
+            < written.get()) {
+      session.pause(POLL, "reads to show the earlier writes");
+    }
+  }
+
+  private static long number(JsonIn reply, String header) {
+    return reply
+        .header(header)
+        .map(Long::valueOf)
+        .orElseThrow(
+            () ->
+                BackendException.unsupported(
+                    "this delete goes by records that it reads, which may be out of date, as the server's replies lack "
+                        + header
+                        + "; nothing was deleted"));
   }
 
   float[] anyVector() {
@@ -92,14 +129,14 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
   }
 
   private List<Row> query(
-      Session session, Scope scope, Search<Clause> search, boolean withContent) {
+      Session session, Scope scope, Search<Condition> search, boolean withContent) {
     Request.Body members =
         out ->
             out.field("vector", search.vector())
                 .field("topK", search.limit())
                 .field("includeMetadata", withContent)
                 .field("includeValues", withContent && search.withVectors())
-                .fields(search.where().members());
+                .fields(Condition.members(search.where()));
     return DataPlane.send(session, plane.post(scope, members, "query").readOnly(), records::page)
         .map(Page::rows)
         .orElse(List.of());
@@ -114,18 +151,13 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
         && (failure.kind() == Kind.REJECTED || failure.kind() == Kind.TOO_LARGE);
   }
 
-  private List<Row> fetchOrHalve(Session session, Scope scope, List<String> ids) {
+  private List<Row> fetch(Session session, Scope scope, List<String> ids) {
     Request request = plane.get(scope, "vectors", "fetch");
     ids.forEach(id -> request.query("ids", id));
     try {
       return send(session, request).rows();
     } catch (BackendException e) {
-      if (!mayHaveBeenTooLarge(e, ids.size())) {
-        throw e;
-      }
-      return Stream.of(ids.subList(0, ids.size() / 2), ids.subList(ids.size() / 2, ids.size()))
-          .flatMap(half -> fetchOrHalve(session, scope, half).stream())
-          .toList();
+      throw mayHaveBeenTooLarge(e, ids.size()) ? e.as(Kind.TOO_LARGE) : e;
     }
   }
 
@@ -149,23 +181,19 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
    * that is refused, for as many as always do.
    */
   private Page matching(
-      Session session, Scope scope, Clause where, @Nullable Object cursor, int size) {
+      Session session, Scope scope, Clause<Condition> where, @Nullable Object cursor, int size) {
     int usual = Math.min(size, thatFit(USUAL_METADATA_BYTES));
-    try {
-      return fetchByMetadata(session, scope, where, cursor, usual);
-    } catch (BackendException e) {
-      if (!mayHaveBeenTooLarge(e, usual)) {
-        throw e;
-      }
-      return fetchByMetadata(session, scope, where, cursor, thatAlwaysFit());
-    }
+    return BackendException.emptyIf(
+            e -> mayHaveBeenTooLarge(e, usual),
+            () -> fetchByMetadata(session, scope, where, cursor, usual))
+        .orElseGet(() -> fetchByMetadata(session, scope, where, cursor, thatAlwaysFit()));
   }
 
   private Page fetchByMetadata(
-      Session session, Scope scope, Clause where, @Nullable Object cursor, int limit) {
+      Session session, Scope scope, Clause<Condition> where, @Nullable Object cursor, int limit) {
     Request.Body members =
         out -> {
-          out.fields(where.members()).field("limit", limit);
+          out.fields(Condition.members(where)).field("limit", limit);
           if (cursor != null) {
             out.field("paginationToken", cursor);
           }

@@ -1,6 +1,7 @@
 package dev.cistern.vector.pinecone.internal;
 
 import com.google.gson.stream.JsonToken;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Trees;
@@ -20,8 +21,10 @@ record Statistics(String metric, long count, List<String> someNamespaces) {
   private static final int MOST_NAMESPACES = 8;
 
   /** Returns the request, still without a host. Only a pod-based index takes a filter. */
-  static Request request(Clause where) {
-    return Request.post("describe_index_stats").readOnly().body(out -> out.value(where.members()));
+  static Request request(Clause<Condition> where) {
+    return Request.post("describe_index_stats")
+        .readOnly()
+        .body(out -> out.value(Condition.members(where)));
   }
 
   static Statistics read(JsonIn in, @Nullable String namespace) throws IOException {

@@ -7,10 +7,10 @@ import com.google.gson.JsonObject;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.MetricNames;
 import dev.cistern.vector.spi.Trees;
+import dev.cistern.vector.spi.Vectors;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The one of a collection's vectors that records use.
@@ -19,23 +19,17 @@ import java.util.stream.Stream;
  * @param datatype Qdrant's name for the type in which components are stored, or empty for float32
  */
 record DenseVector(String name, int dimension, Metric metric, String datatype) {
+  static final MetricNames DISTANCES = new MetricNames("Cosine", "Dot", "Euclid");
+
   /** From here up, a float16 rounds to infinity. */
   private static final float FLOAT16_OVERFLOW = 65_520;
 
   /** From here down, a float16 rounds to zero. */
   private static final float FLOAT16_UNDERFLOW = 0x1p-25f;
 
-  static String distanceOf(Metric metric) {
-    return switch (metric) {
-      case COSINE -> "Cosine";
-      case DOT_PRODUCT -> "Dot";
-      case EUCLIDEAN -> "Euclid";
-    };
-  }
-
   /** Picks the vector from the descriptions of the dense ones. */
   static DenseVector of(Map<String, JsonElement> byName, FieldNames fields) {
-    String name = choose(byName.keySet(), fields);
+    String name = Vectors.choose(byName.keySet(), fields);
     JsonObject vector = requireNonNull(byName.get(name)).getAsJsonObject();
     if (vector.get("multivector_config") instanceof JsonObject) {
       throw BackendException.unsupported("it holds multivectors, not one vector per record");
@@ -43,7 +37,7 @@ record DenseVector(String name, int dimension, Metric metric, String datatype) {
     return new DenseVector(
         name,
         vector.get("size").getAsInt(),
-        metricOf(vector.get("distance").getAsString()),
+        DISTANCES.parse(vector.get("distance").getAsString()),
         Trees.string(vector, "datatype"));
   }
 
@@ -72,30 +66,5 @@ record DenseVector(String name, int dimension, Metric metric, String datatype) {
   private BackendException cannotHold(String values, float component) {
     return BackendException.unsupported(
         "the collection's " + datatype + " vectors hold " + values + ", unlike " + component);
-  }
-
-  private static String choose(Set<String> names, FieldNames fields) {
-    if (names.isEmpty()) {
-      throw BackendException.unsupported("it has no dense vectors");
-    }
-    if (fields.vector().isEmpty() && names.size() == 1) {
-      return names.iterator().next();
-    }
-    String chosen = fields.vector().orElse("");
-    if (!names.contains(chosen)) {
-      throw BackendException.invalid(
-          names.equals(Set.of(""))
-              ? "its one vector has no name, so FieldNames must not give one"
-              : "its vectors are " + names + "; name one of them with FieldNames.withVector");
-    }
-    return chosen;
-  }
-
-  private static Metric metricOf(String distance) {
-    return Stream.of(Metric.values())
-        .filter(metric -> distanceOf(metric).equals(distance))
-        .findFirst()
-        .orElseThrow(
-            () -> BackendException.unsupported("no Metric stands for its distance, " + distance));
   }
 }

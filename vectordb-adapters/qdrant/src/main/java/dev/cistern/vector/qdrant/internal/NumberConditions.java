@@ -1,6 +1,7 @@
 package dev.cistern.vector.qdrant.internal;
 
 import dev.cistern.vector.Filter.Operator;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.Lists;
@@ -33,12 +34,13 @@ final class NumberConditions {
    */
   private final boolean indexMayDiffer;
 
-  NumberConditions(QdrantSchema schema, String key, Comparison comparison) {
+  NumberConditions(QdrantSchema schema, String key, PayloadIndex index, Comparison comparison) {
     this.schema = schema;
     this.key = key;
     this.comparison = comparison;
-    this.index = schema.indexOf(key);
-    this.indexMayDiffer = index.holdsDoubles() && !schema.own();
+    this.index = index;
+    this.indexMayDiffer =
+        (index.holdsDoubles() || index.equals(PayloadIndex.UNKNOWN)) && !schema.own();
     this.bounds = new double[comparison.values().size()];
     boolean allShort = true;
     for (int i = 0; i < bounds.length; i++) {
@@ -53,43 +55,49 @@ final class NumberConditions {
   /** Returns the comparison without its negation. */
   Selection<Condition> select() {
     if (index.hidesNumbers()) {
-      return new Selection<>(Condition.NONE, Condition.isPresent(key));
+      return new Selection<>(Clause.nothing(), Condition.isPresent(key));
     }
     boolean indexHasEveryMatch =
         index.findsWholeNumbers()
             && comparison.operator() == Operator.EQ
             && comparison.value() instanceof Long;
     if (indexHasEveryMatch && index.looksUpIntegers()) {
-      Condition listed = Condition.isAnyOf(key, comparison.values(), schema.strictMode().maxList());
-      return new Selection<>(allShort ? listed : Condition.NONE, listed);
+      Clause<Condition> listed =
+          Condition.isAnyOf(key, comparison.values(), schema.strictMode().maxList());
+      return new Selection<>(allShort ? listed : Clause.nothing(), listed);
     }
     List<Range> outer = ranges(this::outer);
     // Half of the limit leaves room for the rest of the filter.
     boolean asOneRange = outer.size() > Math.max(1, schema.strictMode().maxConditions() / 2);
-    Condition possible =
+    Clause<Condition> possible =
         asOneRange ? Condition.inRange(key, Range.spanning(outer)) : inAnyOf(outer);
     if (index.mayHideFractions() && !indexHasEveryMatch) {
       possible = possible.or(hiddenFromIndex(Range.spanning(outer)));
     } else if (allShort && !indexMayDiffer && !asOneRange) {
       return Selection.exactly(possible);
     }
-    return new Selection<>(asOneRange ? Condition.NONE : inAnyOf(ranges(this::inner)), possible);
+    Clause<Condition> sure = asOneRange ? Clause.nothing() : inAnyOf(ranges(this::inner));
+    // A datetime index would answer the range with its times, and leave every number out of it, as
+    // an integer index does with a fraction.
+    return new Selection<>(
+        index.equals(PayloadIndex.UNKNOWN) ? sure.and(Condition.holdsATime(key).not()) : sure,
+        possible);
   }
 
   /**
    * Matches at least where a number in the range is missing from an integer index. The index knows
    * nothing of a lone 2.5, and takes [1, 2.5] for 1.
    */
-  private Condition hiddenFromIndex(Range range) {
-    Condition present = Condition.isPresent(key);
+  private Clause<Condition> hiddenFromIndex(Range range) {
+    Clause<Condition> present = Condition.isPresent(key);
     if (key.contains("[]")) { // the values of several maps are indexed together
       return present;
     }
-    return present.and(Condition.inRange(key, Range.LONGS).negate()).or(listWithNumberIn(range));
+    return present.and(Condition.inRange(key, Range.LONGS).not()).or(listWithNumberIn(range));
   }
 
   /** The server reads every payload for this, unless the elements have a float index. */
-  private Condition listWithNumberIn(Range range) {
+  private Clause<Condition> listWithNumberIn(Range range) {
     // This names a list's elements too, but the key's own index does not answer for it.
     String elements = key + "[]";
     PayloadIndex ofElements = schema.indexes().get(elements);
@@ -139,7 +147,7 @@ final class NumberConditions {
    * Without an index the server reads a point's payload anew for each range that it tries. So a
    * long list becomes a tree, in which each group is tried only if its whole span holds the value.
    */
-  private Condition inAnyOf(List<Range> ranges) {
+  private Clause<Condition> inAnyOf(List<Range> ranges) {
     if (index.servesRanges() || ranges.size() <= RANGES_PER_GROUP) {
       return Condition.inAnyRange(key, ranges);
     }
@@ -147,7 +155,7 @@ final class NumberConditions {
     while ((long) groupSize * RANGES_PER_GROUP < ranges.size()) {
       groupSize *= RANGES_PER_GROUP;
     }
-    return Condition.or(
+    return Clause.any(
         Lists.split(ranges, groupSize).stream()
             .map(group -> Condition.inRange(key, Range.spanning(group)).and(inAnyOf(group)))
             .toList());

@@ -19,7 +19,7 @@ record PayloadIndex(
     String type, boolean findsWholeNumbers, boolean looksUpIntegers, boolean ordersIntegers) {
   static final PayloadIndex NONE = new PayloadIndex("", false, false, false);
 
-  /** There is none yet, but there may be one by the time that a request is served. */
+  /** There may be one of any type by the time that a request is served. */
   static final PayloadIndex UNKNOWN = new PayloadIndex("unknown", false, false, false);
 
   /** Returns a collection's indexes. */

@@ -2,8 +2,6 @@ package dev.cistern.vector.qdrant.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.JsonPrimitive;
-import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Decimals;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Reserved;
@@ -22,28 +20,8 @@ record Payloads(StoredRecord record, JsonOut out) {
 
   /** Refuses a long decimal that has no exact copy, and that the server would change. */
   static void check(StoredRecord record) {
-    record.fields().forEach((name, value) -> check(record, name, value));
-  }
-
-  private static void check(StoredRecord record, String path, Object value) {
-    if (value instanceof Map<?, ?> map) {
-      map.forEach((name, inner) -> check(record, path + "." + name, inner));
-    } else if (value instanceof List<?> list) {
-      for (int i = 0; i < list.size(); i++) {
-        if (!(list.get(i) instanceof String)) {
-          check(record, path + "." + i, list.get(i));
-        }
-      }
-    } else if (value instanceof Double number
-        && !record.fields().containsKey(Reserved.EXACT + path)
-        && !Decimals.isShort(number)
-        && Decimals.spelling(number).isEmpty()) {
-      throw BackendException.unsupported(
-          "field "
-              + new JsonPrimitive(path)
-              + " has "
-              + number
-              + ", whose last digit the server would change; round it to 14 digits, or use a string");
+    for (String field : record.fields().keySet()) {
+      record.checkDecimals(field, decimal -> Decimals.spelling(decimal).isPresent());
     }
   }
 

@@ -1,9 +1,7 @@
 package dev.cistern.vector.qdrant.internal;
 
-import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Traits;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.math.BigInteger;
 import java.util.List;
 
 /** The ids of points, which are unsigned 64-bit numbers or UUIDs. */
@@ -17,29 +15,13 @@ final class PointIds {
     return isNumber(id) || Traits.isCanonicalUuid(id);
   }
 
-  /** Writes a stored id. */
-  static JsonOut write(String id, JsonOut out) throws IOException {
-    return writeText(append(id, new StringBuilder()), out);
+  /** Returns a stored id as it is written. */
+  static Object json(String id) {
+    return isNumber(id) ? new BigInteger(id) : id;
   }
 
-  /** Writes an array of stored ids. */
-  static JsonOut writeAll(List<String> ids, JsonOut out) throws IOException {
-    StringBuilder text = new StringBuilder(ids.size() * (ids.get(0).length() + 3) + 2);
-    for (String id : ids) {
-      append(id, text.append(text.isEmpty() ? '[' : ','));
-    }
-    return writeText(text.append(']'), out);
-  }
-
-  /** Neither digits nor a UUID need escaping. */
-  private static StringBuilder append(String id, StringBuilder text) {
-    return id.length() <= LARGEST_NUMBER.length()
-        ? text.append(id)
-        : text.append('"').append(id).append('"');
-  }
-
-  private static JsonOut writeText(StringBuilder json, JsonOut out) throws IOException {
-    return out.encoded(json.toString().getBytes(StandardCharsets.ISO_8859_1));
+  static List<Object> json(List<String> ids) {
+    return ids.stream().map(PointIds::json).toList();
   }
 
   private static boolean isNumber(String id) {

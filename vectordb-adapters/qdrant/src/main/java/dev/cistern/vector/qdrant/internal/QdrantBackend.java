@@ -6,7 +6,7 @@ import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
@@ -20,12 +20,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Qdrant's collections, credentials and errors. */
-public final class QdrantBackend implements Backend {
+public final class QdrantBackend extends AbstractBackend {
   /** The name in URLs and errors. */
   public static final String NAME = "qdrant";
 
@@ -62,29 +60,13 @@ public final class QdrantBackend implements Backend {
 
   /** Takes the settings of new collections, by their names in Qdrant. */
   public QdrantBackend(Map<String, Integer> collectionSettings) {
+    super(NAME, CAPABILITIES, "api-key");
     this.collectionSettings = collectionSettings;
-  }
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Capabilities capabilities() {
-    return CAPABILITIES;
   }
 
   @Override
   public void poolDefaults(PoolConfig.Builder pool) {
     pool.idleTimeout(Duration.ofSeconds(4)); // the server closes a socket after 5 idle seconds
-  }
-
-  @Override
-  public void headers(@Nullable String apiKey, BiConsumer<String, String> header) {
-    if (apiKey != null) {
-      header.accept("api-key", apiKey);
-    }
   }
 
   @Override
@@ -140,19 +122,17 @@ public final class QdrantBackend implements Backend {
     session.send(
         Request.put("collections", name)
             .notRepeatable()
-            .body(
+            .members(
                 out ->
-                    out.beginObject()
-                        .beginObject("vectors")
+                    out.beginObject("vectors")
                         .field("size", dimension)
-                        .field("distance", DenseVector.distanceOf(metric))
+                        .field("distance", DenseVector.DISTANCES.of(metric))
                         .endObject()
                         .fields(collectionSettings)
                         // Qdrant Cloud would otherwise refuse filters on unindexed fields.
                         .beginObject("strict_mode_config")
                         .field(StrictMode.UNINDEXED_READS, true)
                         .field(StrictMode.UNINDEXED_WRITES, true)
-                        .endObject()
                         .endObject()));
     // Read back, as the server's defaults may have set limits.
     QdrantSchema schema = created(session, name);

@@ -5,6 +5,7 @@ import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.JsonOut;
@@ -29,28 +30,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The requests on the points of one collection. */
-final class QdrantCollection implements BackendCollection<Condition> {
-  private final QdrantSchema schema;
-  private final CollectionInfo info;
-  private final QdrantRecords records;
-  private final QdrantFilters filters;
-
+record QdrantCollection(QdrantSchema schema, CollectionInfo info, QdrantRecords records)
+    implements BackendCollection<Condition> {
   QdrantCollection(QdrantSchema schema) {
-    this.schema = schema;
-    this.info = schema.info();
-    this.records = new QdrantRecords(schema.vector(), schema.otherVectors());
-    this.filters = new QdrantFilters(schema);
+    this(schema, schema.info(), new QdrantRecords(schema.vector(), schema.otherVectors()));
   }
 
   /** Indexes the reserved fields that every call in a namespace filters on. */
   void indexNamespaces(Session session) {
     index(session, Reserved.NAMESPACE, Map.of("type", "keyword", "is_tenant", true));
     index(session, Reserved.SCOPED, "bool");
-  }
-
-  @Override
-  public CollectionInfo info() {
-    return info;
   }
 
   @Override
@@ -80,7 +69,7 @@ final class QdrantCollection implements BackendCollection<Condition> {
 
   @Override
   public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
-    return filters;
+    return new QdrantFilters(schema, purpose == Purpose.DELETE);
   }
 
   @Override
@@ -113,33 +102,22 @@ final class QdrantCollection implements BackendCollection<Condition> {
 
   @Override
   public Map<String, String> upsert(Session session, Scope scope, Batch batch) {
-    Request.Body body =
-        out -> {
-          batch.writeTo(out.beginObject().beginArray("points"));
-          out.endArray().endObject();
-        };
-    update(
-        session, scope.immediate(), Request.put("collections", info.name(), "points").body(body));
+    Request request = Request.put("collections", info.name(), "points");
+    update(session, scope.immediate(), request.members(batch.asMember("points")));
     return Map.of();
   }
 
   @Override
   public List<Row> fetch(Session session, Scope scope, List<String> ids, Parts parts) {
-    Request.Body body =
-        out ->
-            records
-                .select(parts, PointIds.writeAll(ids, out.beginObject().name("ids")))
-                .endObject();
-    Request request = Request.post("collections", info.name(), "points").body(body);
+    Request request =
+        Request.post("collections", info.name(), "points")
+            .members(out -> records.select(parts, out.field("ids", PointIds.json(ids))));
     return read(session, request, in -> records.readAll(in, parts));
   }
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    delete(
-        session,
-        scope,
-        out -> PointIds.writeAll(ids, out.beginObject().name("points")).endObject());
+    delete(session, scope, out -> out.field("points", PointIds.json(ids)));
   }
 
   private void delete(Session session, Scope scope, Request.Body which) {
@@ -148,10 +126,10 @@ final class QdrantCollection implements BackendCollection<Condition> {
   }
 
   @Override
-  public void deleteAmong(Session session, Scope scope, List<String> ids, Condition where) {
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause<Condition> where) {
     StrictMode strict = schema.strictMode();
     // A refusal now would leave the delete half done, and reading may have met laxer rules.
-    if (where.size() >= strict.maxConditions()
+    if (where.sum(Condition::size) >= strict.maxConditions()
         || (strict.writesNeedIndexes() && !strict.readsNeedIndexes())) {
       delete(session, scope, ids);
       return;
@@ -162,16 +140,16 @@ final class QdrantCollection implements BackendCollection<Condition> {
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Condition where) {
-    delete(session, scope, out -> where.writeAsFilter(out.beginObject()).endObject());
+  public void deleteWhere(Session session, Scope scope, Clause<Condition> where) {
+    delete(session, scope, out -> Condition.write(where, out));
   }
 
   @Override
-  public OptionalLong count(Session session, Scope scope, Condition where) {
+  public OptionalLong count(Session session, Scope scope, Clause<Condition> where) {
     if (!schema.strictMode().countsExactly()) {
       return OptionalLong.empty(); // the count that is left is an estimate
     }
-    Request request = post("count", out -> begin(where, out).field("exact", true).endObject());
+    Request request = post("count", out -> filter(where, out).field("exact", true));
     return OptionalLong.of(read(session, request, in -> in.nextMember("count", JsonIn::nextLong)));
   }
 
@@ -184,14 +162,14 @@ final class QdrantCollection implements BackendCollection<Condition> {
     }
     Request.Body body =
         out -> {
-          out.beginObject().beginArray("searches");
+          out.beginArray("searches");
           for (Search<Condition> search : searches) {
-            write(search, out);
+            write(search, out.beginObject()).endObject();
           }
-          out.endArray().endObject();
+          out.endArray();
         };
     Request request =
-        Request.post("collections", info.name(), "points", "query", "batch").body(body);
+        Request.post("collections", info.name(), "points", "query", "batch").members(body);
     return read(session, request, in -> in.nextList(records::readMatches));
   }
 
@@ -199,17 +177,17 @@ final class QdrantCollection implements BackendCollection<Condition> {
   public Page scan(
       Session session,
       Scope scope,
-      Condition where,
+      Clause<Condition> where,
       @Nullable Object cursor,
       int pageSize,
       Parts parts) {
     Request.Body body =
         out -> {
-          begin(where, out).field("limit", Math.min(pageSize, schema.strictMode().maxPage()));
+          filter(where, out).field("limit", Math.min(pageSize, schema.strictMode().maxPage()));
           if (cursor != null) {
-            PointIds.write((String) cursor, out.name("offset"));
+            out.field("offset", PointIds.json((String) cursor));
           }
-          records.select(parts, out).endObject();
+          records.select(parts, out);
         };
     return read(session, post("scroll", body), in -> records.readPage(in, parts));
   }
@@ -219,22 +197,21 @@ final class QdrantCollection implements BackendCollection<Condition> {
     update(session, true, Request.put("collections", info.name(), "index").body(body));
   }
 
-  private void write(Search<Condition> search, JsonOut out) throws IOException {
-    begin(search.where(), out).field("query", search.vector()).field("limit", search.limit());
+  private JsonOut write(Search<Condition> search, JsonOut out) throws IOException {
+    filter(search.where(), out).field("query", search.vector()).field("limit", search.limit());
     if (!schema.vector().name().isEmpty()) {
       out.field("using", schema.vector().name());
     }
-    records.select(search.withVectors() ? Parts.WHOLE : Parts.FIELDS, out).endObject();
+    return records.select(search.withVectors() ? Parts.WHOLE : Parts.FIELDS, out);
   }
 
-  private Request post(String action, Request.Body body) {
-    return Request.post("collections", info.name(), "points", action).body(body);
+  private Request post(String action, Request.Body members) {
+    return Request.post("collections", info.name(), "points", action).members(members);
   }
 
-  /** Opens a request's object, with the filter if there is one. */
-  private static JsonOut begin(Condition where, JsonOut out) throws IOException {
-    out.beginObject();
-    return where.equals(Condition.ALL) ? out : where.writeAsFilter(out);
+  /** Writes the filter, if there is one. */
+  private static JsonOut filter(Clause<Condition> where, JsonOut out) throws IOException {
+    return where.isEverything() ? out : Condition.write(where, out);
   }
 
   private static <T> T read(Session session, Request request, JsonIn.Element<T> result) {

@@ -1,5 +1,6 @@
 package dev.cistern.vector.qdrant.internal;
 
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
@@ -11,32 +12,12 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Translates comparisons, for a collection with these indexes and limits. */
-record QdrantFilters(QdrantSchema schema) implements FilterTranslator<Condition> {
+record QdrantFilters(QdrantSchema schema, boolean toDelete) implements FilterTranslator<Condition> {
   private static final int UUID_DIGITS = 32;
 
   @Override
-  public Condition everything() {
-    return Condition.ALL;
-  }
-
-  @Override
-  public Condition nothing() {
-    return Condition.NONE;
-  }
-
-  @Override
-  public Condition and(List<Condition> clauses) {
-    return Condition.and(clauses);
-  }
-
-  @Override
-  public Condition or(List<Condition> clauses) {
-    return Condition.or(clauses);
-  }
-
-  @Override
-  public Optional<Condition> complement(Condition clause) {
-    return Optional.of(clause.negate());
+  public Optional<Clause<Condition>> complement(Clause<Condition> clause) {
+    return Optional.of(clause.not());
   }
 
   @Override
@@ -48,21 +29,33 @@ record QdrantFilters(QdrantSchema schema) implements FilterTranslator<Condition>
 
   @Override
   public Selection<Condition> range(Comparison comparison) {
-    return underAnyKey(
-        comparison,
-        key ->
-            comparison.value() instanceof Number
-                ? new NumberConditions(schema, key, comparison).select()
-                : atMost(Condition.isPresent(key))); // the server cannot order strings
+    if (!(comparison.value() instanceof Number)) { // the server cannot order strings
+      return underAnyKey(comparison, key -> atMost(Condition.isPresent(key)));
+    }
+    // A waiting write may also replace an index. Allowing for that forgoes the index, so only a
+    // delete does.
+    boolean wary = toDelete && schema.indexesMayBeComing();
+    boolean forgoes = wary && !schema.strictMode().needsIndexes();
+    Selection<Condition> selection =
+        underAnyKey(
+            comparison,
+            key ->
+                new NumberConditions(
+                        schema,
+                        key,
+                        forgoes ? PayloadIndex.UNKNOWN : schema.indexOf(key),
+                        comparison)
+                    .select());
+    return wary && !forgoes ? atMost(selection.possible()) : selection;
   }
 
   @Override
-  public Condition presence(Field field) {
+  public Clause<Condition> presence(Field field) {
     List<String> ways = PayloadKeys.of(field);
     List<String> keys = ways.isEmpty() ? PayloadKeys.outermost(field) : ways;
     return keys.isEmpty() || !keys.stream().allMatch(schema::accepts)
-        ? everything()
-        : or(keys.stream().map(Condition::isPresent).toList());
+        ? Clause.everything()
+        : Clause.any(keys.stream().map(Condition::isPresent).toList());
   }
 
   @Override
@@ -72,8 +65,8 @@ record QdrantFilters(QdrantSchema schema) implements FilterTranslator<Condition>
   }
 
   @Override
-  public int size(Condition clause) {
-    return clause.size();
+  public int size(Clause<Condition> clause) {
+    return clause.sum(Condition::size);
   }
 
   @Override
@@ -89,28 +82,25 @@ record QdrantFilters(QdrantSchema schema) implements FilterTranslator<Condition>
     if (keys.isEmpty() || (!accepted && Reserved.isReserved(field.path()))) {
       return negatedIf(comparison, atMost(presence(field)));
     }
-    List<Condition> sure = new ArrayList<>(keys.size());
-    List<Condition> possible = new ArrayList<>(keys.size());
-    boolean exact = true;
+    List<Selection<Condition>> parts = new ArrayList<>(keys.size());
     for (String key : keys) {
       // A field with no index at all is sent too: the server's refusal says which one to make.
-      Selection<Condition> part =
-          schema.accepts(key) || !accepted ? translation.apply(key) : unknown();
-      sure.add(part.sure());
-      possible.add(part.possible());
-      exact &= part.isExact();
+      parts.add(schema.accepts(key) || !accepted ? translation.apply(key) : unknown());
     }
-    Condition any = or(possible);
-    return negatedIf(comparison, new Selection<>(exact ? any : or(sure), any));
+    return negatedIf(comparison, Selection.any(parts));
   }
 
   private Selection<Condition> match(String key, Comparison comparison) {
     // An index of numbers or times takes a lone string that could be a UUID for a number.
-    boolean likeUuid = comparison.value() instanceof String text && text.length() >= UUID_DIGITS;
-    Condition equal =
+    boolean likeUuid =
+        comparison.values().stream()
+            .anyMatch(it -> it instanceof String text && text.length() >= UUID_DIGITS);
+    Clause<Condition> equal =
         comparison.values().size() == 1 && !likeUuid
             ? Condition.is(key, comparison.value())
             : Condition.isAnyOf(key, comparison.values(), schema.strictMode().maxList());
-    return schema.indexOf(key).blursStrings() ? atMost(equal) : Selection.exactly(equal);
+    return schema.indexOf(key).blursStrings() || (likeUuid && schema.indexesMayBeComing())
+        ? atMost(equal)
+        : Selection.exactly(equal);
   }
 }

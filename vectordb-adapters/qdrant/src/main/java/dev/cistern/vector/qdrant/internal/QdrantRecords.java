@@ -22,9 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 record QdrantRecords(DenseVector vector, List<String> otherVectors) {
   void write(StoredRecord record, JsonOut out) throws IOException {
-    PointIds.write(record.id(), out.beginObject().name("id"));
-    Map<?, ?> kept =
-        record.old() != null && record.old().extras() instanceof Map<?, ?> map ? map : Map.of();
+    out.beginObject().field("id", PointIds.json(record.id()));
+    Map<?, ?> kept = record.oldExtras(Map.class).orElse(Map.of());
     if (vector.name().isEmpty() && kept.isEmpty()) {
       out.field("vector", record.vector());
     } else {

@@ -4,6 +4,7 @@ import com.google.gson.JsonNull;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ final class FoundObject {
   private static final int ID = 1;
   private static final int DISTANCE = 7;
   private static final int HAS_DISTANCE = 8;
+  private static final int IS_AGREED = 15;
   private static final int VECTOR = 19;
   private static final int NAMED_VECTOR = 23;
 
@@ -32,6 +34,7 @@ final class FoundObject {
   private String id = "";
   private float distance;
   private boolean hasDistance;
+  private boolean agreed;
   private float @Nullable [] vector;
 
   /** Notes what the fields do not show of the object, if it {@code mayBeWritten} back. */
@@ -57,7 +60,7 @@ final class FoundObject {
       switch (in.nextName()) {
         case "id" -> id = in.nextString();
         case "properties" -> in.nextFields().forEach(this::addValue);
-        case "vector" -> addVector(StoredVector.read(StoredVector.UNNAMED, in));
+        case "vector" -> addVector(StoredVector.read(Vectors.UNNAMED, in));
         case "vectors" -> {
           for (in.beginObject(); in.hasNext(); ) {
             addVector(StoredVector.read(in.nextName(), in));
@@ -68,6 +71,13 @@ final class FoundObject {
       }
     }
     return this;
+  }
+
+  /**
+   * Returns whether the server found the same on each replica that it was to ask, or made it so.
+   */
+  boolean isAgreed() {
+    return agreed;
   }
 
   Row toRow(boolean scored) {
@@ -107,7 +117,8 @@ final class FoundObject {
       case ID -> id = in.string();
       case DISTANCE -> distance = in.float32();
       case HAS_DISTANCE -> hasDistance = in.bool();
-      case VECTOR -> addVector(new StoredVector(StoredVector.UNNAMED, 0, in.bytes()));
+      case IS_AGREED -> agreed = in.bool();
+      case VECTOR -> addVector(new StoredVector(Vectors.UNNAMED, 0, in.bytes()));
       case NAMED_VECTOR -> addVector(StoredVector.read(in));
       default -> in.skip();
     }

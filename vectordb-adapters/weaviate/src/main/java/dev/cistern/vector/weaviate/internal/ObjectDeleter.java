@@ -1,8 +1,10 @@
 package dev.cistern.vector.weaviate.internal;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Scope;
@@ -29,8 +31,8 @@ record ObjectDeleter(Session session, WeaviateSchema schema, Scope scope) {
   private static final int FAILED = 2;
   private static final int SUCCESSFUL = 4;
 
-  void delete(Where where) {
-    Where existing = where.equals(Where.ALL) ? Where.EXISTING : Where.amongExisting(where);
+  void delete(Clause<Condition> where) {
+    Clause<Condition> existing = Condition.amongExisting(where);
     long before = 1;
     for (boolean more = true; more; ) {
       if (schema.replicated()) {
@@ -45,12 +47,12 @@ record ObjectDeleter(Session session, WeaviateSchema schema, Scope scope) {
   }
 
   /** Returns how many objects were deleted. */
-  private long deleteOnReplicas(Where where) {
+  private long deleteOnReplicas(Clause<Condition> where) {
     String tenant = schema.tenant(scope);
     return Rpc.BATCH_DELETE.call(
         session,
         out -> {
-          out.string(COLLECTION, schema.address()).message(FILTERS, where::write);
+          out.string(COLLECTION, schema.address()).message(FILTERS, Condition.proto(where));
           out.integer(CONSISTENCY, schema.consistencyLevel(scope));
           if (tenant != null) {
             out.string(TENANT, tenant);
@@ -76,13 +78,33 @@ record ObjectDeleter(Session session, WeaviateSchema schema, Scope scope) {
     return counts[SUCCESSFUL];
   }
 
-  private boolean deleteSome(Where where) {
-    Map<String, Object> match = Map.of("class", schema.address(), "where", where.json());
-    Request request =
-        Request.delete("v1", "batch", "objects")
-            .query("tenant", schema.tenant(scope))
-            .body(out -> out.value(Map.of("match", match, "output", "minimal")));
-    return session.send(request, in -> mayHaveMore(in.nextMember("results", JsonIn::tree)));
+  /** Returns what a delete would report of the objects that any replica finds, and deletes none. */
+  JsonElement dryRun(Clause<Condition> where) {
+    return Target.call(
+        session,
+        schema,
+        scope,
+        Condition.amongExisting(where),
+        sent ->
+            session.send(
+                request(sent, Map.of("output", "verbose", "dryRun", true))
+                    .query("consistency_level", "ALL")
+                    .readOnly(),
+                in -> in.nextMember("results", JsonIn::tree)),
+        JsonNull.INSTANCE);
+  }
+
+  private boolean deleteSome(Clause<Condition> where) {
+    return session.send(
+        request(where, Map.of("output", "minimal")),
+        in -> mayHaveMore(in.nextMember("results", JsonIn::tree)));
+  }
+
+  private Request request(Clause<Condition> where, Map<String, ?> settings) {
+    Map<String, Object> match = Map.of("class", schema.address(), "where", Condition.json(where));
+    return Request.delete("v1", "batch", "objects")
+        .query("tenant", schema.tenant(scope))
+        .members(out -> out.field("match", match).fields(settings));
   }
 
   /** The number of matches is itself cut to the limit. */

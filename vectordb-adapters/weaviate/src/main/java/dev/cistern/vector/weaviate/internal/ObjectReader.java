@@ -1,14 +1,18 @@
 package dev.cistern.vector.weaviate.internal;
 
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Search;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Vectors;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one tenant's objects, under one version of the schema. */
@@ -19,6 +23,7 @@ record ObjectReader(Session session, WeaviateSchema schema, Scope scope) {
   private static final int FILTERS = 40;
 
   // SearchRequest
+  private static final int CONSISTENCY = 11;
   private static final int PROPERTIES = 20;
   private static final int METADATA = 21;
   private static final int LIMIT = 30;
@@ -31,6 +36,7 @@ record ObjectReader(Session session, WeaviateSchema schema, Scope scope) {
   private static final int WITH_ID = 1;
   private static final int WITH_VECTOR = 2;
   private static final int WITH_DISTANCE = 5;
+  private static final int WITH_AGREEMENT = 9;
   private static final int WITH_NAMED_VECTOR = 10;
 
   // SortBy
@@ -50,11 +56,11 @@ record ObjectReader(Session session, WeaviateSchema schema, Scope scope) {
   private static final int SINGLE_RESULT = 2;
   private static final int COUNT = 1;
 
-  List<Row> nearest(Search<Where> search) {
+  List<Row> nearest(Search<Condition> search) {
     Consumer<ProtoOut> near =
         out -> {
-          out.message(VECTORS, StoredVector.of(StoredVector.UNNAMED, search.vector())::write);
-          if (!schema.vector().equals(StoredVector.UNNAMED)) {
+          out.message(VECTORS, StoredVector.of(Vectors.UNNAMED, search.vector())::write);
+          if (!schema.vector().equals(Vectors.UNNAMED)) {
             out.message(TARGETS, targets -> targets.string(TARGET_NAME, schema.vector()));
           }
         };
@@ -71,15 +77,15 @@ record ObjectReader(Session session, WeaviateSchema schema, Scope scope) {
     if (schema.writesToAll(scope)) {
       return oneByOne(ids, parts);
     }
-    List<Row> rows = rows(Where.idIn(ids), ids.size(), parts, false, out -> {});
+    List<Row> rows = rows(Condition.idIn(ids), ids.size(), parts, false, out -> {});
     return parts == Parts.REPLACED && schema.properties().hidesValues()
         ? oneByOne(rows.stream().map(Row::id).toList(), parts)
         : rows;
   }
 
   /** Returns the first objects, in the order of their ids, after the cursor. */
-  List<Row> page(Where where, @Nullable String cursor, int limit, Parts parts) {
-    if (where.equals(Where.ALL)) {
+  List<Row> page(Clause<Condition> where, @Nullable String cursor, int limit, Parts parts) {
+    if (where.isEverything()) {
       // With no cursor, no filter and no sort, the server also starts at the least id.
       return rows(
           where, limit, parts, false, out -> out.string(AFTER, cursor == null ? "" : cursor));
@@ -87,32 +93,69 @@ record ObjectReader(Session session, WeaviateSchema schema, Scope scope) {
     // The server's own cursor takes no filter. The test of the id is there on the first page too,
     // because the server cuts a lone comparison to the limit before it sorts.
     return rows(
-        Where.all(List.of(where, cursor == null ? Where.EXISTING : Where.idAfter(cursor))),
+        where.and(
+            cursor == null ? Condition.EXISTING : Condition.id(Condition.Operator.GT, cursor)),
         limit,
         parts,
         false,
-        out -> out.message(SORT_BY, sort -> sort.bool(ASCENDING, true).string(PATH, "_id")));
+        out -> sortBy("_id", true, out));
   }
 
-  long count(Where where) {
+  /**
+   * Returns the object with the least or the greatest value of a property among those of a clause.
+   */
+  List<Row> extreme(Clause<Condition> where, Property property, boolean least) {
+    // With a second key the server sorts the objects themselves, and not by its index.
+    return rows(
+        where,
+        1,
+        Parts.FIELDS,
+        false,
+        out -> out.each(List.of(property.name(), "_id"), (each, key) -> sortBy(key, least, each)));
+  }
+
+  private static void sortBy(String key, boolean ascending, ProtoOut out) {
+    out.message(SORT_BY, sort -> sort.bool(ASCENDING, ascending).string(PATH, key));
+  }
+
+  /** Reads objects from all replicas, and returns the ids of those on which these now agree. */
+  Set<String> agreedAmong(List<String> ids) {
+    Consumer<ProtoOut> fields =
+        out ->
+            out.integer(CONSISTENCY, schema.consistencyLevel(scope))
+                .integer(LIMIT, ids.size())
+                .message(METADATA, it -> it.bool(WITH_ID, true).bool(WITH_AGREEMENT, true))
+                .message(PROPERTIES, none -> {})
+                .bool(USES_127_API, true);
+    ProtoIn.Value<List<FoundObject>> reply =
+        in -> in.repeated(RESULTS, it -> new FoundObject(schema, false).read(it));
+    return call(Rpc.SEARCH, Condition.idIn(ids), fields, reply, List.of()).stream()
+        .filter(FoundObject::isAgreed)
+        .map(it -> it.toRow(false).id())
+        .collect(Collectors.toSet());
+  }
+
+  long count(Clause<Condition> where) {
     return call(
         Rpc.AGGREGATE,
-        Where.amongExisting(where),
+        where.isEverything() ? where : Condition.amongExisting(where),
         out -> out.bool(WITH_COUNT, true),
         in -> in.single(SINGLE_RESULT, result -> result.single(COUNT, ProtoIn::integer, 0L), 0L),
         0L);
   }
 
   private List<Row> oneByOne(List<String> ids, Parts parts) {
-    return session.inParallel(ids, id -> byId(id, parts)).stream()
+    return session.inParallel(ids, id -> byId(id, parts, null)).stream()
         .flatMap(Optional::stream)
         .toList();
   }
 
-  private Optional<Row> byId(String id, Parts parts) {
+  /** Reads an object from a quorum of its replicas, unless another consistency level is given. */
+  Optional<Row> byId(String id, Parts parts, @Nullable String level) {
     Request request =
         Request.get("v1", "objects", schema.name(), id)
             .query("include", "vector")
+            .query("consistency_level", level)
             .query("tenant", schema.tenant(scope));
     Session.Parser<Row> parser =
         in -> new FoundObject(schema, parts == Parts.REPLACED).read(in).toRow(false);
@@ -120,18 +163,18 @@ record ObjectReader(Session session, WeaviateSchema schema, Scope scope) {
         session,
         schema,
         scope,
-        Where.ALL,
+        Clause.everything(),
         all -> session.sendIfFound(request, parser),
         Optional.empty());
   }
 
   /** A request that says nothing of properties gets all but references and blobs. */
   private List<Row> rows(
-      Where where, int limit, Parts parts, boolean scored, Consumer<ProtoOut> order) {
+      Clause<Condition> where, int limit, Parts parts, boolean scored, Consumer<ProtoOut> order) {
     Consumer<ProtoOut> metadata =
         out -> {
           out.bool(WITH_ID, true).bool(WITH_DISTANCE, scored);
-          if (parts == Parts.WHOLE && !schema.vector().equals(StoredVector.UNNAMED)) {
+          if (parts == Parts.WHOLE && !schema.vector().equals(Vectors.UNNAMED)) {
             out.string(WITH_NAMED_VECTOR, schema.vector());
           } else { // which gives all vectors
             out.bool(
@@ -158,8 +201,12 @@ record ObjectReader(Session session, WeaviateSchema schema, Scope scope) {
         List.of());
   }
 
-  private <T> T call(
-      Rpc method, Where where, Consumer<ProtoOut> fields, ProtoIn.Value<T> reply, T nothing) {
+  <T> T call(
+      Rpc method,
+      Clause<Condition> where,
+      Consumer<ProtoOut> fields,
+      ProtoIn.Value<T> reply,
+      T nothing) {
     return Target.call(
         session,
         schema,
@@ -169,14 +216,14 @@ record ObjectReader(Session session, WeaviateSchema schema, Scope scope) {
         nothing);
   }
 
-  private void writeTarget(Where where, ProtoOut out) {
+  private void writeTarget(Clause<Condition> where, ProtoOut out) {
     out.string(COLLECTION, schema.address());
     String tenant = schema.tenant(scope);
     if (tenant != null) {
       out.string(TENANT, tenant);
     }
-    if (!where.equals(Where.ALL)) {
-      out.message(FILTERS, where::write);
+    if (!where.isEverything()) {
+      out.message(FILTERS, Condition.proto(where));
     }
   }
 }

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type Weaviate's name for the type of its values, or of their elements
  * @param marked whether this library made it, for strings or for instants
- * @param exact whether the class is this library's too, so that every value was written in a form
- *     that the index tells from all others
+ * @param exact whether the class is this library's too, so that this library writes each value in a
+ *     form that the index tells from all others
  * @param nested the properties inside it, if it holds objects
  */
 record Property(
@@ -203,7 +203,7 @@ record Property(
     return stored instanceof Map<?, ?> map ? nested.toShown(map) : stored;
   }
 
-  private boolean isFenced(String text) {
+  boolean isFenced(String text) {
     return marked
         && text.length() > 1
         && text.charAt(0) == FENCE

@@ -57,6 +57,14 @@ final class ProtoIn {
     return values.isEmpty() ? absent : values.get(values.size() - 1);
   }
 
+  /** Like {@link #repeated}, for a field of messages within messages. */
+  <T> List<T> along(List<Integer> path, Value<T> value) throws IOException {
+    List<Integer> rest = path.subList(1, path.size());
+    return rest.isEmpty()
+        ? repeated(path.get(0), value)
+        : repeated(path.get(0), in -> along(rest, value)).stream().flatMap(List::stream).toList();
+  }
+
   void skip() throws IOException {
     reader.skip();
   }

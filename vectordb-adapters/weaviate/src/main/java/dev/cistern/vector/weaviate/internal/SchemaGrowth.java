@@ -1,7 +1,6 @@
 package dev.cistern.vector.weaviate.internal;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.JsonIn;
@@ -70,9 +69,8 @@ record SchemaGrowth(Session session, WeaviateSchema schema, Scope scope) {
     JsonElement now = session.send(Request.get("v1", "schema", schema.name()));
     if (PropertySet.of(Trees.objects(now, "properties"), schema.isOwn()).all().contains(before)) {
       throw BackendException.unsupported(
-          "field "
-              + new JsonPrimitive(PropertySet.key(wanted.name()))
-              + " has a key that is new to its property, which the server adds only with"
+          PropertySet.key(wanted.name()),
+          "has a key that is new to its property, which the server adds only with"
               + " AUTOSCHEMA_ENABLED, for a user who may change the schema");
     }
   }
@@ -92,13 +90,9 @@ record SchemaGrowth(Session session, WeaviateSchema schema, Scope scope) {
   }
 
   private void create(String part, Object definition) {
-    try {
-      session.send(
-          Request.post("v1", "schema", schema.name(), part).body(out -> out.value(definition)));
-    } catch (BackendException e) {
-      if (e.kind() != Kind.EXISTS) {
-        throw e;
-      }
-    }
+    Request request =
+        Request.post("v1", "schema", schema.name(), part).body(out -> out.value(definition));
+    var unused =
+        BackendException.emptyIf(e -> e.kind() == Kind.EXISTS, () -> session.send(request));
   }
 }

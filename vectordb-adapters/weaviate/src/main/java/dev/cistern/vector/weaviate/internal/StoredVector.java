@@ -2,6 +2,7 @@ package dev.cistern.vector.weaviate.internal;
 
 import com.google.gson.stream.JsonToken;
 import dev.cistern.vector.spi.JsonIn;
+import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -14,8 +15,6 @@ import okio.ByteString;
  * @param type tells one vector from a list of them, and is 0 for the default
  */
 record StoredVector(String name, long type, ByteString bytes) {
-  /** Stands for the name of a class's one vector without a name. */
-  static final String UNNAMED = "";
 
   // Vectors
   private static final int NAME = 1;
@@ -32,7 +31,7 @@ record StoredVector(String name, long type, ByteString bytes) {
   static StoredVector read(ProtoIn in) throws IOException {
     var read =
         new Object() {
-          String name = UNNAMED;
+          String name = Vectors.UNNAMED;
           long type;
           ByteString bytes = ByteString.EMPTY;
         };

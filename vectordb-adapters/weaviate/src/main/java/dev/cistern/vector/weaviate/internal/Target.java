@@ -1,6 +1,7 @@
 package dev.cistern.vector.weaviate.internal;
 
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Scope;
@@ -25,15 +26,15 @@ final class Target {
       Session session,
       WeaviateSchema schema,
       Scope scope,
-      Where where,
-      Function<Where, T> call,
+      Clause<Condition> where,
+      Function<Clause<Condition>, T> call,
       T nothing) {
     while (true) {
       try {
         return call.apply(where);
       } catch (BackendException e) {
-        if (WeaviateErrors.hasOnlyStopWords(e) && !where.withoutWords().equals(where)) {
-          return call(session, schema, scope, where.withoutWords(), call, nothing);
+        if (WeaviateErrors.hasOnlyStopWords(e) && !Condition.withoutWords(where).equals(where)) {
+          return call(session, schema, scope, Condition.withoutWords(where), call, nothing);
         }
         String tenant = schema.tenant(scope);
         if (tenant != null && WeaviateErrors.lacksTenant(e)) {

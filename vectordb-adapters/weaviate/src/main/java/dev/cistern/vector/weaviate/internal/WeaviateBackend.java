@@ -7,7 +7,7 @@ import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.ErrorReply;
@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Creates, finds and drops Weaviate classes. */
-public final class WeaviateBackend implements Backend {
+public final class WeaviateBackend extends AbstractBackend {
   /** The adapter's name. */
   public static final String NAME = "weaviate";
 
@@ -61,19 +61,23 @@ public final class WeaviateBackend implements Backend {
               "Two collections' names cannot differ in case alone.",
               "Instants lie between 1677-09-22 and 2262-04-11.",
               "Filters on nested fields, on ranges of strings, and on other clients' text and dates"
-                  + " are finished in the client, so counts and deletes read each candidate."));
+                  + " are finished in the client, so counts and deletes read each candidate.",
+              "Searches, scans and filtered counts of a class with replicas can lag after a node's"
+                  + " restart. A store that has opened one lacks READ_YOUR_WRITES and EXACT_COUNTS."));
+  private static final Capabilities WITH_REPLICAS =
+      CAPABILITIES.without(Capability.READ_YOUR_WRITES, Capability.EXACT_COUNTS);
+
+  private volatile boolean hasMetReplicas;
 
   /** Makes the backend. */
-  public WeaviateBackend() {}
-
-  @Override
-  public String name() {
-    return NAME;
+  public WeaviateBackend() {
+    super(NAME, CAPABILITIES);
   }
 
+  /** At any consistency level a search returns what one replica has, and that may be behind. */
   @Override
   public Capabilities capabilities() {
-    return CAPABILITIES;
+    return hasMetReplicas ? WITH_REPLICAS : CAPABILITIES;
   }
 
   @Override
@@ -120,7 +124,7 @@ public final class WeaviateBackend implements Backend {
       Request request =
           Request.post("v1", "schema").notRepeatable().body(out -> out.value(definition));
       try {
-        return WeaviateCollection.of(name, session.send(request), FieldNames.DEFAULT);
+        return opened(name, session.send(request), FieldNames.DEFAULT);
       } catch (BackendException e) {
         if (!WeaviateErrors.refusesIndex(e)) {
           throw e;
@@ -136,22 +140,12 @@ public final class WeaviateBackend implements Backend {
 
   @Override
   public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
-    return find(session, name, fields).map(found -> found);
-  }
-
-  @Override
-  public Optional<CollectionInfo> describe(Session session, String name) {
-    return find(session, name, FieldNames.DEFAULT).map(it -> it.withSampledDimension(session));
-  }
-
-  private static Optional<WeaviateCollection> find(
-      Session session, String name, FieldNames fields) {
     if (!COLLECTION_NAME.matcher(name).matches()) {
       return Optional.empty();
     }
     return session
         .sendIfFound(Request.get("v1", "schema", WeaviateSchema.className(name)), JsonIn::tree)
-        .map(found -> WeaviateCollection.of(name, found, fields));
+        .map(found -> opened(name, found, fields));
   }
 
   @Override
@@ -172,5 +166,14 @@ public final class WeaviateBackend implements Backend {
       throw BackendException.invalid("it is an alias; drop " + found + " if that is meant");
     }
     session.send(Request.delete("v1", "schema", className));
+  }
+
+  private WeaviateCollection opened(String name, JsonElement json, FieldNames fields) {
+    WeaviateSchema schema = WeaviateSchema.of(json, WeaviateSchema.className(name), fields);
+    if (schema.replicated()) {
+      hasMetReplicas = true;
+    }
+    return new WeaviateCollection(
+        new CollectionInfo(name, schema.dimension(), schema.metric()), schema);
   }
 }

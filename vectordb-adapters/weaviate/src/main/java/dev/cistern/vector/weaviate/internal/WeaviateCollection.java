@@ -4,9 +4,9 @@ import static dev.cistern.vector.weaviate.internal.WeaviateErrors.ifPermitted;
 
 import com.google.gson.JsonElement;
 import dev.cistern.vector.CollectionInfo;
-import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.Batch;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.JsonIn;
@@ -19,54 +19,27 @@ import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Search;
+import dev.cistern.vector.spi.Selection;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import dev.cistern.vector.spi.Trees;
+import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on one Weaviate class, in which each namespace is a tenant. */
 record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
-    implements BackendCollection<Where> {
+    implements BackendCollection<Condition> {
   private static final int TENANTS_TO_LOOK_AT = 3;
-
-  static WeaviateCollection of(String name, JsonElement json, FieldNames names) {
-    WeaviateSchema schema = WeaviateSchema.of(json, WeaviateSchema.className(name), names);
-    return new WeaviateCollection(
-        new CollectionInfo(name, schema.dimension(), schema.metric()), schema);
-  }
-
-  /** A class declares no dimension, but all its vectors have that of the first. */
-  CollectionInfo withSampledDimension(Session session) {
-    if (schema.isOwn()) {
-      return info;
-    }
-    OptionalInt dimension =
-        Stream.concat(Stream.of((String) null), someNamespaces(session).stream())
-            .map(namespace -> new Scope(namespace, true))
-            .flatMap(
-                scope ->
-                    ifPermitted(() -> sample(session, scope, Where.ALL, 1, Parts.WHOLE)).stream())
-            .flatMap(List::stream)
-            .map(Row::vector)
-            .filter(Objects::nonNull)
-            .mapToInt(vector -> vector.length)
-            .filter(length -> length > 0)
-            .findFirst();
-    return new CollectionInfo(info.name(), dimension, info.metric());
-  }
 
   @Override
   public Object identity() {
@@ -80,7 +53,7 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
 
   @Override
   public Optional<String> vectorField() {
-    return Optional.of(schema.vector()).filter(name -> !name.equals(StoredVector.UNNAMED));
+    return Optional.of(schema.vector()).filter(name -> !name.equals(Vectors.UNNAMED));
   }
 
   @Override
@@ -118,7 +91,7 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
 
   @Override
   public boolean knows(Field field) {
-    return new WeaviateFilters(schema.properties(), false, false).knows(field);
+    return new WeaviateFilters(schema.properties(), false, false, null).knows(field);
   }
 
   /** An inactive tenant is left alone, since reading it would fail or load it. */
@@ -177,38 +150,59 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
 
   @Override
   public void delete(Session session, Scope scope, List<String> ids) {
-    deleteWhere(session, scope, Where.idIn(ids));
+    deleteWhere(session, scope, Condition.idIn(ids));
   }
 
   @Override
-  public void deleteAmong(Session session, Scope scope, List<String> ids, Where where) {
-    deleteWhere(session, scope, Where.all(List.of(Where.idIn(ids), where)));
+  public void deleteAmong(Session session, Scope scope, List<String> ids, Clause<Condition> where) {
+    deleteWhere(session, scope, Condition.idIn(ids).and(where));
   }
 
   @Override
-  public FilterTranslator<Where> filters(Session session, Scope scope, Purpose purpose) {
+  public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
+    boolean toDelete = purpose == Purpose.DELETE;
+    // For a delete, the word of one replica is not enough.
+    IndexAudit audit =
+        purpose == Purpose.SEARCH || (toDelete && schema.replicated())
+            ? null
+            : new IndexAudit(new ObjectReader(session, schema, scope), new HashMap<>());
     return new WeaviateFilters(
-        schema.properties(), scope.use() == Scope.Use.COPIES, purpose == Purpose.DELETE);
+        schema.properties(), scope.use() == Scope.Use.COPIES, toDelete, audit);
   }
 
   @Override
-  public void deleteWhere(Session session, Scope scope, Where where) {
+  public boolean catchUp(Session session, Scope scope, Selection<Condition> selection) {
+    // Every version of an object meets "everything", so it does not matter which one is judged.
+    boolean needed = schema.writesToAll(scope) && !selection.sure().isEverything();
+    if (needed) {
+      new Replicas(session, schema, scope).agreeOn(selection.possible());
+    }
+    return needed;
+  }
+
+  @Override
+  public void deleteWhere(Session session, Scope scope, Clause<Condition> where) {
     new ObjectDeleter(session, schema, scope).delete(where);
   }
 
   @Override
-  public OptionalLong count(Session session, Scope scope, Where where) {
+  public OptionalLong count(Session session, Scope scope, Clause<Condition> where) {
     return OptionalLong.of(new ObjectReader(session, schema, scope).count(where));
   }
 
   @Override
-  public List<List<Row>> search(Session session, Scope scope, List<Search<Where>> searches) {
+  public List<List<Row>> search(Session session, Scope scope, List<Search<Condition>> searches) {
     return List.of(new ObjectReader(session, schema, scope).nearest(searches.get(0)));
   }
 
   @Override
   public Page scan(
-      Session session, Scope scope, Where where, @Nullable Object cursor, int size, Parts parts) {
+      Session session,
+      Scope scope,
+      Clause<Condition> where,
+      @Nullable Object cursor,
+      int size,
+      Parts parts) {
     List<Row> rows =
         new ObjectReader(session, schema, scope).page(where, (String) cursor, size, parts);
     return new Page(rows, rows.isEmpty() ? null : rows.get(rows.size() - 1).id());

@@ -92,14 +92,7 @@ final class WeaviateErrors {
 
   /** Returns nothing if the key may not ask. */
   static <T> Optional<T> ifPermitted(Supplier<T> question) {
-    try {
-      return Optional.of(question.get());
-    } catch (BackendException e) {
-      if (e.status() != 403) {
-        throw e;
-      }
-      return Optional.empty();
-    }
+    return BackendException.emptyIf(e -> e.status() == 403, question);
   }
 
   static boolean lacksClass(String message) {

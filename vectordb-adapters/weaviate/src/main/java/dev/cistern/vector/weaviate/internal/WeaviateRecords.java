@@ -5,6 +5,7 @@ import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
+import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -76,7 +77,7 @@ record WeaviateRecords(WeaviateSchema schema, Scope scope) {
       out.string(TENANT, tenant);
     }
     for (StoredVector vector : vectors) {
-      if (vector.name().equals(StoredVector.UNNAMED)) {
+      if (vector.name().equals(Vectors.UNNAMED)) {
         out.bytes(VECTOR, vector.bytes());
       } else {
         out.message(NAMED_VECTOR, vector::write);

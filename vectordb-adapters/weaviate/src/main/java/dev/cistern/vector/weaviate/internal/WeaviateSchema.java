@@ -7,10 +7,12 @@ import com.google.gson.JsonObject;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.MetricNames;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Trees;
+import dev.cistern.vector.spi.Vectors;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -48,6 +50,7 @@ record WeaviateSchema(
   private static final int QUORUM = 2;
   private static final int ALL_REPLICAS = 3;
 
+  private static final MetricNames DISTANCES = new MetricNames("cosine", "dot", "l2-squared");
   private static final Pattern TENANT_NAME = Pattern.compile("[\\w-]{1,64}");
   // A class has no dimension, and a capital for its first letter, so its description keeps both.
   private static final Pattern DESCRIPTION =
@@ -73,7 +76,7 @@ record WeaviateSchema(
         "vectorizer",
         "none",
         "vectorIndexConfig",
-        Map.of("distance", distance(metric)),
+        Map.of("distance", DISTANCES.of(metric)),
         "multiTenancyConfig",
         Map.of("enabled", true, "autoTenantCreation", true, "autoTenantActivation", true),
         "properties",
@@ -88,9 +91,9 @@ record WeaviateSchema(
   static WeaviateSchema of(JsonElement json, String address, FieldNames names) {
     Map<String, JsonElement> vectors = new TreeMap<>(Trees.object(json, "vectorConfig").asMap());
     if (vectors.isEmpty() || !Trees.string(json, "vectorIndexType").isEmpty()) {
-      vectors.put(StoredVector.UNNAMED, json);
+      vectors.put(Vectors.UNNAMED, json);
     }
-    String vector = vector(vectors.keySet(), names);
+    String vector = Vectors.choose(vectors.keySet(), names);
     Matcher own = DESCRIPTION.matcher(Trees.string(json, "description"));
     boolean isOwn = own.matches();
     return new WeaviateSchema(
@@ -137,17 +140,6 @@ record WeaviateSchema(
     };
   }
 
-  private static String vector(Set<String> all, FieldNames names) {
-    String chosen =
-        names.vector().orElse(all.size() == 1 ? all.iterator().next() : StoredVector.UNNAMED);
-    if (!all.contains(chosen)) {
-      throw BackendException.invalid(
-          "choose the vector with FieldNames.withVector, from the named vectors "
-              + all.stream().filter(name -> !name.equals(StoredVector.UNNAMED)).toList());
-    }
-    return chosen;
-  }
-
   /** A named vector gives its module as a key, and the unnamed one as a string. */
   private static boolean isComputed(@Nullable JsonElement vector) {
     return !Trees.string(vector, "vectorizer").equals("none")
@@ -159,20 +151,6 @@ record WeaviateSchema(
       throw BackendException.unsupported("the class keeps several vectors for each object");
     }
     String distance = Trees.string(index, "vectorIndexConfig", "distance");
-    for (Metric metric : Metric.values()) {
-      if (distance(metric).equals(distance.isEmpty() ? "cosine" : distance)) {
-        return metric;
-      }
-    }
-    throw BackendException.unsupported(
-        "the distance " + distance + " is none of cosine, dot and l2-squared");
-  }
-
-  private static String distance(Metric metric) {
-    return switch (metric) {
-      case COSINE -> "cosine";
-      case DOT_PRODUCT -> "dot";
-      case EUCLIDEAN -> "l2-squared";
-    };
+    return distance.isEmpty() ? Metric.COSINE : DISTANCES.parse(distance);
   }
 }
