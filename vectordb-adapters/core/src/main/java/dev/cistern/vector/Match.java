@@ -1,8 +1,7 @@
 package dev.cistern.vector;
 
+import dev.cistern.vector.internal.values.FrozenMap;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,7 +24,7 @@ public final class Match {
       float @Nullable [] vector) {
     this.id = id;
     this.score = score;
-    this.metadata = Collections.unmodifiableMap(new LinkedHashMap<>(metadata));
+    this.metadata = FrozenMap.copyOf(metadata);
     this.text = text;
     this.vector = vector == null ? null : vector.clone();
   }

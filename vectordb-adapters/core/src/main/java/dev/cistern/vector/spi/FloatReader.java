@@ -23,7 +23,7 @@ final class FloatReader extends InputStream {
   private static final long[] SHIFTS = LongStream.iterate(1, n -> n * 10).limit(9).toArray();
 
   private final InputStream source;
-  private final byte[] bytes = new byte[4096];
+  private byte[] bytes = new byte[0];
   private int position;
   private int limit;
   private boolean ended;
@@ -204,6 +204,9 @@ final class FloatReader extends InputStream {
   }
 
   private boolean fill(int wanted) throws IOException {
+    if (bytes.length == 0) {
+      bytes = new byte[4096];
+    }
     System.arraycopy(bytes, position, bytes, 0, limit - position);
     limit -= position;
     position = 0;

@@ -13,6 +13,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ public final class JsonIn extends JsonReader {
   }
 
   private JsonIn(InputStream body, FloatReader source, UnaryOperator<@Nullable String> headers) {
-    super(new InputStreamReader(source, UTF_8));
+    super(new LazyReader(source));
     this.body = body;
     this.source = source;
     this.headers = headers;
@@ -219,6 +220,29 @@ public final class JsonIn extends JsonReader {
     }
     Double value = Double.valueOf(text);
     return text.length() > LONGEST_DOUBLE || value.isInfinite() ? new BigDecimal(text) : value;
+  }
+
+  /** Makes its decoder's buffer on first use, which a reply that is not JSON never comes to. */
+  private static final class LazyReader extends Reader {
+    private final InputStream source;
+    private @Nullable Reader decoder;
+
+    LazyReader(InputStream source) {
+      this.source = source;
+    }
+
+    @Override
+    public int read(char[] into, int offset, int length) throws IOException {
+      if (decoder == null) {
+        decoder = new InputStreamReader(source, UTF_8);
+      }
+      return decoder.read(into, offset, length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      source.close();
+    }
   }
 
   /**

@@ -14,6 +14,7 @@ import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -98,8 +99,14 @@ public record Exchange<T>(
                 new String(in.readAllBytes(), UTF_8)));
   }
 
-  public static String escape(String text) {
-    return java.net.URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  private static String escape(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (!(c <= 'z' && (Character.isLetterOrDigit(c) || c == '-' || c == '.' || c == '_'))) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+      }
+    }
+    return text;
   }
 
   /** Returns the backend's probe, which passes if the store's calls can be expected to work. */

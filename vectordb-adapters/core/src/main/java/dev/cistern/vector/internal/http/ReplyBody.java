@@ -6,6 +6,7 @@ import dev.cistern.vector.spi.JsonIn;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import okhttp3.Response;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A reply's bytes, up to a limit. It remembers a network failure, which a parser may disguise. */
 final class ReplyBody extends InputStream {
   private static final int ERROR_BYTES = 16 << 10;
+  private static final int SHORT_BYTES = 256 << 10;
 
   private final Response response;
   private final Transfer transfer;
@@ -79,6 +81,21 @@ final class ReplyBody extends InputStream {
       failure = e;
       throw e;
     }
+  }
+
+  /** Most replies are short and state their length, which spares the usual buffers. */
+  @Override
+  public byte[] readAllBytes() throws IOException {
+    long stated = response.body().contentLength();
+    if (count > 0
+        || stated < 0
+        || stated > SHORT_BYTES
+        || response.header("Content-Encoding") != null) {
+      return super.readAllBytes();
+    }
+    byte[] all = new byte[(int) stated];
+    int length = readNBytes(all, 0, all.length);
+    return length == all.length ? all : Arrays.copyOf(all, length);
   }
 
   private InputStream source() throws IOException {

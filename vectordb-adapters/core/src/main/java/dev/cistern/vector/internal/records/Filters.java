@@ -39,6 +39,9 @@ public final class Filters {
 
   /** Returns an equivalent filter in normal form, or refuses one that is past a limit. */
   static Filter normalise(Filter filter) {
+    if (isPlainList(filter instanceof Filter.Not not ? not.operand() : filter)) {
+      return filter; // making it anew would check each value again
+    }
     return new Filters().normalise(new Signed(filter, false), 0);
   }
 
@@ -97,6 +100,19 @@ public final class Filters {
       }
     }
     return join(conjunction, operands);
+  }
+
+  private static boolean isPlainList(Filter filter) {
+    if (!(filter instanceof Filter.In in) || in.values().size() < 2) {
+      return false;
+    }
+    Class<?> type = in.values().get(0).getClass();
+    for (int i = 1; i < in.values().size(); i++) {
+      if (in.values().get(i).getClass() != type) {
+        return false;
+      }
+    }
+    return type != Boolean.class;
   }
 
   private Signed withoutNots(Signed signed) {

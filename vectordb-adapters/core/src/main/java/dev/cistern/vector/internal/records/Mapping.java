@@ -7,6 +7,7 @@ import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.Match;
 import dev.cistern.vector.VectorRecord;
+import dev.cistern.vector.internal.values.FrozenMap;
 import dev.cistern.vector.internal.values.StoredIds;
 import dev.cistern.vector.internal.values.Values;
 import dev.cistern.vector.spi.BackendCollection;
@@ -245,7 +246,11 @@ public final class Mapping {
     Layout.Content content = content(row);
     Map<String, Object> metadata = metadata(content, new ShownValues(row.fields()));
     return new Match(
-        id(row), row.score(), metadata, content.text(), withVector ? row.vector() : null);
+        id(row),
+        row.score(),
+        new FrozenMap(metadata),
+        content.text(),
+        withVector ? row.vector() : null);
   }
 
   /** Returns the metadata that users see for a row, which is also what filters see. */

@@ -117,7 +117,9 @@ final class ShownValues {
   }
 
   private Number number(String path, String listPath, Number stored) {
-    if (stored instanceof Double number && number % 1 == 0 && lists(longs, path, listPath)) {
+    if (stored instanceof Double number
+        && number == Math.rint(number)
+        && lists(longs, path, listPath)) {
       return number.longValue();
     }
     if (stored instanceof Long && lists(doubles, path, listPath)) {

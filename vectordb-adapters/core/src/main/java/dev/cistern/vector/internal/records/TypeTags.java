@@ -83,7 +83,7 @@ final class TypeTags {
   private boolean isForgotten(Object value) {
     return switch (numbers) {
       case AS_DOUBLES -> value instanceof Long;
-      case WHOLE_AS_LONGS -> value instanceof Double number && number % 1 == 0;
+      case WHOLE_AS_LONGS -> value instanceof Double number && number == Math.rint(number);
       case EXACT, BLURRED -> false;
     };
   }

@@ -1,7 +1,5 @@
 package dev.cistern.vector.milvus.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.cistern.vector.Filter.Operator;
 import java.util.HexFormat;
 import java.util.List;
@@ -56,7 +54,16 @@ final class Expressions {
   }
 
   static String list(List<?> values) {
-    return values.stream().map(Expressions::literal).collect(joining(", ", "[", "]"));
+    StringBuilder text = new StringBuilder(8 * values.size()).append('[');
+    for (Object value : values) {
+      text.append(text.length() > 1 ? ", " : "");
+      if (value instanceof Long whole && whole != Long.MIN_VALUE) {
+        text.append((long) whole);
+      } else {
+        text.append(literal(value));
+      }
+    }
+    return text.append(']').toString();
   }
 
   private static String join(String[] all, String operator, String neutral) {

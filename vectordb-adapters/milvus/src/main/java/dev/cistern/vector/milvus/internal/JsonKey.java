@@ -32,9 +32,11 @@ record JsonKey(Column root, String path, Predicate<JsonKey> hasNoMaps) {
   /** Returns the rows in which the key, or an element of its list, equals one of some values. */
   Clause<Condition> equalsAny(List<Object> values) {
     Object value = values.get(0);
-    String equal = Expressions.compare(path, Operator.EQ, values);
+    String list = Expressions.list(values);
+    String equal =
+        values.size() > 1 ? path + " in " + list : Expressions.compare(path, Operator.EQ, values);
     String contained =
-        value instanceof Long ? containsWhole(values) : Expressions.contains("json", path, values);
+        value instanceof Long ? containsWhole(list) : Expressions.contains("json", path, values);
     return clause(
         any(equal, contained),
         () ->
@@ -78,9 +80,9 @@ record JsonKey(Column root, String path, Predicate<JsonKey> hasNoMaps) {
   }
 
   /** Older releases find a stored 2.0 only by a literal with a point. Printing doubles is slow. */
-  private String containsWhole(List<Object> longs) {
+  private String containsWhole(String list) {
     String call = "json_contains_any(" + path + ", ";
-    String list = Expressions.list(longs);
+
     return any(call + list + ")", call + list.replace(",", ".0,").replace("]", ".0]") + ")");
   }
 

@@ -185,16 +185,19 @@ record Property(
 
   /** Returns what users see of a stored value, or null for nothing. */
   @Nullable Object toShown(Object stored) {
+    if (stored instanceof String text && is("text")) {
+      return isFenced(text) ? text.substring(1, text.length() - 1) : text;
+    }
+    if (stored instanceof Double || stored instanceof Boolean) {
+      return stored;
+    }
     if (stored instanceof JsonNull || !isShown()) {
       return null;
     }
-    if (stored instanceof String text) {
-      if (is("date")) {
-        return OffsetDateTime.parse(text).toInstant();
-      }
-      return isFenced(text) ? text.substring(1, text.length() - 1) : text;
+    if (stored instanceof String text && is("date")) {
+      return OffsetDateTime.parse(text).toInstant();
     }
-    if (stored instanceof Number number && !(stored instanceof Double) && is("number")) {
+    if (stored instanceof Number number && is("number")) {
       return number.doubleValue(); // JSON spells a whole one as an integer
     }
     if (stored instanceof List<?> list && (marked || !is("text"))) {
