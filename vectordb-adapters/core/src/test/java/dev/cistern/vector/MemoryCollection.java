@@ -106,12 +106,7 @@ final class MemoryCollection
 
   @Override
   public Traits traits() {
-    return traits.build();
-  }
-
-  @Override
-  public Set<String> schemaMarks() {
-    return schemaMarks;
+    return traits.schemaMarks(schemaMarks).build();
   }
 
   @Override

@@ -1,6 +1,10 @@
 package dev.cistern.vector.spi;
 
 import dev.cistern.vector.Capabilities;
+import dev.cistern.vector.Capability;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +24,25 @@ public abstract class AbstractBackend implements Backend {
     this.name = name;
     this.capabilities = capabilities;
     this.keyHeader = keyHeader;
+  }
+
+  /**
+   * Returns some capabilities with those that the core provides for any backend that filters:
+   * namespaces, instants, and every kind of filter in every call. This list is fixed, so a
+   * capability that a later version adds stays off.
+   */
+  protected static Set<Capability> withTheUsual(Capability... own) {
+    Set<Capability> all =
+        EnumSet.of(
+            Capability.NAMESPACES,
+            Capability.INSTANTS,
+            Capability.FILTERED_COUNT,
+            Capability.FILTERED_SCAN,
+            Capability.LIST_FILTERS,
+            Capability.STRING_RANGES,
+            Capability.NEGATED_RANGES);
+    all.addAll(List.of(own));
+    return all;
   }
 
   @Override

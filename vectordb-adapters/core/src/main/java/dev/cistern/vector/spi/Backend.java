@@ -74,6 +74,14 @@ public interface Backend {
     return reply.asException();
   }
 
+  /**
+   * Returns the rule that a name breaks, if no collection can have it. The core then creates none,
+   * and finds none.
+   */
+  default Optional<String> brokenNameRule(String name) {
+    return Optional.empty();
+  }
+
   /** Creates a collection and waits until it is usable. A taken name fails as {@code EXISTS}. */
   BackendCollection<?> create(Session session, String name, int dimension, Metric metric);
 

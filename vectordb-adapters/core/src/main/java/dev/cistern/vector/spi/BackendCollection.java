@@ -5,9 +5,7 @@ import dev.cistern.vector.Metric;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,37 +21,10 @@ public interface BackendCollection<W> {
   CollectionInfo info();
 
   /**
-   * Returns a value that stays equal for as long as the name means the same collection. A scan
-   * stops when it changes.
+   * Returns what was read of this collection: how it stores things, and its limits. It is asked
+   * once.
    */
-  default Object identity() {
-    return info();
-  }
-
-  /**
-   * Returns all that was read at opening. After a call fails as {@code REJECTED}, {@code NOT_FOUND}
-   * or {@code BAD_RESPONSE}, the core opens the collection again, and repeats the call if this has
-   * changed.
-   */
-  default Object description() {
-    return identity();
-  }
-
-  /** Returns the name of the vector in use, so that it stays in use if a second one is added. */
-  default Optional<String> vectorField() {
-    return Optional.empty();
-  }
-
-  /** Returns how this collection stores things, and its limits. It is asked once. */
   Traits traits();
-
-  /**
-   * Returns what the description says that helps to tell which framework made the collection: the
-   * names of its fields, and facts such as {@code vector:embedding}.
-   */
-  default Set<String> schemaMarks() {
-    return Set.of();
-  }
 
   /** Returns the name under which the server keeps a {@linkplain Scope.Use#COPIES copy}. */
   default String copyName(String field) {
@@ -66,11 +37,6 @@ public interface BackendCollection<W> {
    */
   default boolean knows(Field field) {
     return true;
-  }
-
-  /** Returns the discovered host that serves the records, for raw requests. */
-  default Optional<String> host() {
-    return Optional.empty();
   }
 
   /** Returns some native namespaces that hold records, to look at if the default one has none. */

@@ -122,6 +122,11 @@ public final class JsonIn extends JsonReader {
       }
     }
     endObject();
+    return required(value, name);
+  }
+
+  /** Returns what was read for a member that a reply must have, or fails if that is null. */
+  public static <T> T required(@Nullable T value, String name) {
     if (value == null) {
       throw BackendException.badResponse("the reply has no \"" + name + "\"");
     }

@@ -1,10 +1,14 @@
 package dev.cistern.vector.spi;
 
 import dev.cistern.vector.internal.values.StoredIds;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** How a collection stores ids, namespaces, text and numbers, and how much fits in a request. */
+/**
+ * Which collection a name was found to mean, how it stores ids, namespaces, text and numbers, and
+ * how much fits in a request.
+ */
 public final class Traits {
   /** How records of different namespaces are kept apart. */
   public enum Namespaces {
@@ -77,6 +81,31 @@ public final class Traits {
   /** Returns the only ids that the collection can hold, or null if others can be mapped. */
   public @Nullable String onlyIds() {
     return settings.onlyIds;
+  }
+
+  /** Returns the value of {@link Builder#identity}. */
+  public Object identity() {
+    return settings.identity;
+  }
+
+  /** Returns the value of {@link Builder#description}. */
+  public Object description() {
+    return settings.description;
+  }
+
+  /** Returns the value of {@link Builder#vectorField}. */
+  public String vectorField() {
+    return settings.vectorField;
+  }
+
+  /** Returns the value of {@link Builder#schemaMarks}. */
+  public Set<String> schemaMarks() {
+    return settings.schemaMarks;
+  }
+
+  /** Returns the value of {@link Builder#host}. */
+  public @Nullable String host() {
+    return settings.host;
   }
 
   /** Returns the value of {@link Builder#namespaces}. */
@@ -171,6 +200,11 @@ public final class Traits {
 
   /** Collects the traits. */
   public static final class Builder {
+    private Object identity = "";
+    private Object description = "";
+    private String vectorField = Vectors.UNNAMED;
+    private Set<String> schemaMarks = Set.of();
+    private @Nullable String host;
     private Predicate<String> keptIds = id -> true;
     private @Nullable String onlyIds;
     private Namespaces namespaces = Namespaces.EMULATED;
@@ -193,6 +227,46 @@ public final class Traits {
     private int maxSearches = 1;
 
     private Builder() {}
+
+    /**
+     * Gives a value that, with the collection's info, stays equal for as long as the name means the
+     * same collection. A scan stops when either changes.
+     */
+    public Builder identity(Object identity) {
+      this.identity = identity;
+      return this;
+    }
+
+    /**
+     * Gives all else that was read at opening. After a call fails as {@code REJECTED}, {@code
+     * NOT_FOUND} or {@code BAD_RESPONSE}, the core opens the collection again, and repeats the call
+     * if this or the identity has changed.
+     */
+    public Builder description(Object description) {
+      this.description = description;
+      return this;
+    }
+
+    /** Gives the name of the vector in use, so that it stays in use if a second one is added. */
+    public Builder vectorField(String vectorField) {
+      this.vectorField = vectorField;
+      return this;
+    }
+
+    /**
+     * Gives what helps to tell which framework made the collection: the names of its fields, and
+     * facts such as {@code vector:embedding}.
+     */
+    public Builder schemaMarks(Set<String> schemaMarks) {
+      this.schemaMarks = schemaMarks;
+      return this;
+    }
+
+    /** Gives the discovered host that serves the records, for raw requests. */
+    public Builder host(String host) {
+      this.host = host;
+      return this;
+    }
 
     /** Sets which ids are sent as they are; others become UUIDs. All by default. */
     public Builder keptIds(Predicate<String> keptIds) {
@@ -327,6 +401,11 @@ public final class Traits {
     /** Returns the traits. */
     public Traits build() {
       Builder copy = new Builder();
+      copy.identity = identity;
+      copy.description = description;
+      copy.vectorField = vectorField;
+      copy.schemaMarks = schemaMarks;
+      copy.host = host;
       copy.keptIds = keptIds;
       copy.onlyIds = onlyIds;
       copy.namespaces =

@@ -17,7 +17,6 @@ import dev.cistern.vector.spi.Traits;
 import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,20 +38,13 @@ public final class ChromaBackend extends AbstractBackend {
   private static final long MAX_RECORD_BYTES = 39L << 20; // a request may have 40 MiB
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
+          withTheUsual(
               Capability.READ_YOUR_WRITES,
               Capability.EXACT_COUNTS,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
               Capability.FULL_RANGE_LONGS,
               Capability.MIXED_FIELD_TYPES,
               Capability.ANY_FIELD_NAME,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
-              Capability.NUMBER_AND_BOOLEAN_LISTS,
-              Capability.INSTANTS),
+              Capability.NUMBER_AND_BOOLEAN_LISTS),
           MAX_DIMENSION,
           MAX_RESULTS,
           List.of(
@@ -152,6 +144,8 @@ public final class ChromaBackend extends AbstractBackend {
     int records = Math.min(Math.min(RECORDS_PER_REQUEST, maxRecords), limits.maxBatchSize());
     Traits traits =
         Traits.builder()
+            .identity(schema.id())
+            .schemaMarks(schema.marks())
             .origin(schema.own() ? Traits.Origin.OWN : Traits.Origin.OTHER)
             .numbers(Traits.Numbers.BLURRED, field -> true)
             .readsBeforeWriting(true)
@@ -163,7 +157,7 @@ public final class ChromaBackend extends AbstractBackend {
             .maxCandidates(Math.min(MAX_CANDIDATES, maxRecords))
             .build();
     return new ChromaCollection(
-        new Endpoint(database, schema.id()), schema, traits, maxRecords, limits.base64());
+        new Endpoint(database, schema.id()), schema.info(), traits, maxRecords, limits.base64());
   }
 
   private Preflight preflight(Session session) {

@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * @param base64 whether the server takes vectors in that form
  */
 record ChromaCollection(
-    Endpoint endpoint, ChromaSchema description, Traits traits, int idsPerRequest, boolean base64)
+    Endpoint endpoint, CollectionInfo info, Traits traits, int idsPerRequest, boolean base64)
     implements BackendCollection<Condition> {
   private static final Clause<Condition> SCOPED = Condition.test(Reserved.SCOPED, "$eq", true);
   private static final Clause<Condition> UNSCOPED = Condition.test(Reserved.SCOPED, "$ne", true);
@@ -55,21 +54,6 @@ record ChromaCollection(
   // Chroma takes some 25 times longer to rewrite a record than to add one, and a full batch of
   // rewrites would keep its other users waiting for many seconds.
   private static final int MAX_REWRITES = 125;
-
-  @Override
-  public CollectionInfo info() {
-    return description.info();
-  }
-
-  @Override
-  public Object identity() {
-    return description.id();
-  }
-
-  @Override
-  public Set<String> schemaMarks() {
-    return description.marks();
-  }
 
   @Override
   public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
@@ -200,7 +184,7 @@ record ChromaCollection(
           out.endArray().field("n_results", first.limit()).field("include", columns);
           Condition.write(first.where(), out);
         },
-        in -> ChromaRecords.readQuery(in, columns, info().metric()));
+        in -> ChromaRecords.readQuery(in, columns, info.metric()));
   }
 
   @Override
@@ -254,7 +238,7 @@ record ChromaCollection(
       case FIELDS -> FIELDS;
       case WHOLE -> WHOLE;
       // A cosine vector moves if it is written back, so an unchanged one has to be recognised.
-      case REPLACED -> info().metric() == Metric.COSINE ? WHOLE : FIELDS;
+      case REPLACED -> info.metric() == Metric.COSINE ? WHOLE : FIELDS;
     };
   }
 

@@ -169,11 +169,7 @@ final class ChromaRecords {
   }
 
   private static List<?> ids(Map<String, List<?>> columns) {
-    List<?> ids = columns.get(IDS);
-    if (ids == null) {
-      throw BackendException.badResponse("the reply has no ids");
-    }
-    return ids;
+    return JsonIn.required(columns.get(IDS), IDS);
   }
 
   private static @Nullable Object cell(Map<String, List<?>> columns, String name, int row) {

@@ -29,6 +29,8 @@ import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Traits;
+import dev.cistern.vector.spi.Vectors;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -84,6 +86,10 @@ public final class DefaultStore implements VectorStore {
             throw BackendException.invalid(
                 "the dimension must be from 1 to " + most + ", but is " + dimension);
           }
+          Optional<String> rule = backend.brokenNameRule(name);
+          if (rule.isPresent()) {
+            throw BackendException.invalid(rule.get());
+          }
           BackendCollection<?> created = backend.create(call, name, dimension, metric);
           client.noteChange();
           Examiner examiner = examiner(name, FieldNames.DEFAULT);
@@ -120,7 +126,9 @@ public final class DefaultStore implements VectorStore {
         name,
         call -> {
           BackendCollection<?> opened =
-              backend.open(call, name, fields).orElseThrow(OpenCollection::notFound);
+              ifPossible(name)
+                  .flatMap(it -> backend.open(call, it, fields))
+                  .orElseThrow(OpenCollection::notFound);
           Examiner examiner = examiner(name, fields);
           return handle(name, examiner, opened, examiner.examine(call, opened, opened.traits()));
         });
@@ -128,11 +136,11 @@ public final class DefaultStore implements VectorStore {
 
   /** A vector that was chosen for being the only one stays chosen when others are added. */
   private Optional<BackendCollection<?>> reopen(
-      Session session, String name, FieldNames fields, BackendCollection<?> known) {
-    Optional<String> chosen = known.vectorField();
-    if (fields.vector().isEmpty() && chosen.isPresent()) {
+      Session session, String name, FieldNames fields, Traits known) {
+    String chosen = known.vectorField();
+    if (fields.vector().isEmpty() && !chosen.equals(Vectors.UNNAMED)) {
       try {
-        return backend.open(session, name, fields.withVector(chosen.get()));
+        return backend.open(session, name, fields.withVector(chosen));
       } catch (BackendException e) {
         if (!OpenCollection.isUnusable(e)) { // which it is if that vector has gone
           throw e;
@@ -191,15 +199,20 @@ public final class DefaultStore implements VectorStore {
         Operation.DESCRIBE_COLLECTION,
         name,
         call ->
-            backend
-                .describe(call, name)
-                .flatMap(
-                    info ->
-                        info.dimension().isPresent()
-                            ? Optional.of(info)
-                            : backend
-                                .open(call, name, FieldNames.DEFAULT)
-                                .map(it -> Examiner.withDimension(call, it))));
+            ifPossible(name)
+                .flatMap(it -> backend.describe(call, it))
+                .flatMap(info -> withDimension(call, name, info)));
+  }
+
+  private Optional<CollectionInfo> withDimension(Call call, String name, CollectionInfo info) {
+    return info.dimension().isPresent()
+        ? Optional.of(info)
+        : backend.open(call, name, FieldNames.DEFAULT).map(it -> Examiner.withDimension(call, it));
+  }
+
+  /** Returns a name, unless no collection can have it. */
+  private Optional<String> ifPossible(String name) {
+    return Optional.of(name).filter(it -> backend.brokenNameRule(it).isEmpty());
   }
 
   @Override
@@ -219,7 +232,7 @@ public final class DefaultStore implements VectorStore {
         call -> {
           checkName(name);
           try {
-            backend.drop(call, name);
+            ifPossible(name).ifPresent(it -> backend.drop(call, it));
             sharing.remove(name);
           } catch (BackendException e) {
             if (e.kind() != BackendException.Kind.NOT_FOUND) {

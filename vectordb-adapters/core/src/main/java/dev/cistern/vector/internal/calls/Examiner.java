@@ -47,7 +47,7 @@ record Examiner(String backend, FieldNames names, Sharing sharing) {
         List<Row> sample = sampler.anywhere(Parts.FIELDS);
         // With no text anywhere else, the name may be for the texts that are yet to come.
         if (sample.stream().anyMatch(Examiner::hasText)) {
-          checkNamedFields(sampler, sample);
+          checkNamedFields(sampler, traits, sample);
         }
       }
       return ofOwn(traits);
@@ -67,7 +67,7 @@ record Examiner(String backend, FieldNames names, Sharing sharing) {
   }
 
   private Findings ofOthers(Sampler<?> sampler, Traits traits) {
-    Set<String> marks = sampler.collection().schemaMarks();
+    Set<String> marks = traits.schemaMarks();
     boolean hasDimension = sampler.collection().info().dimension().isPresent();
     List<Row> sample = sampler.anywhere(hasDimension ? Parts.FIELDS : Parts.WHOLE);
     Recogniser recogniser = new Recogniser(backend, marks, sample);
@@ -78,7 +78,7 @@ record Examiner(String backend, FieldNames names, Sharing sharing) {
       layout = layout.namespace(null); // the framework's usual one would hide these records
     }
     if (!sample.isEmpty()) {
-      checkNamedFields(sampler, sample);
+      checkNamedFields(sampler, traits, sample);
     }
     boolean hasNamespaces =
         (!layout.isShared() && marks.contains(Reserved.NAMESPACE))
@@ -99,11 +99,11 @@ record Examiner(String backend, FieldNames names, Sharing sharing) {
   }
 
   /** A misspelt name would otherwise just show every record without its text or metadata. */
-  private void checkNamedFields(Sampler<?> sampler, List<Row> sample) {
+  private void checkNamedFields(Sampler<?> sampler, Traits traits, List<Row> sample) {
     for (String name :
         Stream.of(names.text(), names.metadata(), names.id()).flatMap(Optional::stream).toList()) {
       Predicate<Row> has = row -> Matching.anyValue(row.fields(), name, value -> true);
-      if (!sampler.collection().schemaMarks().contains(name)
+      if (!traits.schemaMarks().contains(name)
           && sample.stream().noneMatch(has)
           && sampler.having(name).stream().noneMatch(has)) {
         Stream<String> found =

@@ -10,6 +10,7 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -46,9 +47,13 @@ final class OpenCollection {
     CollectionInfo info() {
       return findings.complete(collection.info());
     }
+
+    Object description() {
+      return List.of(identity(collection, traits), traits.description());
+    }
   }
 
-  private final BiFunction<Session, BackendCollection<?>, Optional<BackendCollection<?>>> opener;
+  private final BiFunction<Session, Traits, Optional<BackendCollection<?>>> opener;
   private final Examiner examiner;
   private final long intervalNanos;
   private final LongPredicate changedSince;
@@ -69,7 +74,7 @@ final class OpenCollection {
       BackendCollection<?> opened,
       Findings findings,
       Examiner examiner,
-      BiFunction<Session, BackendCollection<?>, Optional<BackendCollection<?>>> opener,
+      BiFunction<Session, Traits, Optional<BackendCollection<?>>> opener,
       Duration interval,
       LongPredicate changedSince,
       LongSupplier nanoTime) {
@@ -85,6 +90,11 @@ final class OpenCollection {
   /** Returns whether opening failed because the collection cannot be used as it was asked for. */
   static boolean isUnusable(BackendException failure) {
     return failure.kind() == Kind.UNSUPPORTED || failure.kind() == Kind.INVALID;
+  }
+
+  /** Returns a value that stays equal for as long as a name means the same collection. */
+  static Object identity(BackendCollection<?> collection, Traits traits) {
+    return List.of(collection.info(), traits.identity());
   }
 
   static BackendException notFound() {
@@ -138,12 +148,12 @@ final class OpenCollection {
     long askedAt = nanoTime.getAsLong();
     Snapshot known = latest;
     BackendCollection<?> opened =
-        opener.apply(session, known.collection()).orElseThrow(OpenCollection::notFound);
+        opener.apply(session, known.traits()).orElseThrow(OpenCollection::notFound);
     Traits traits = opened.traits();
     // The layout must not change under the user for the sake of which records a sample meets.
     boolean same =
         known.findings().isSettled()
-            && opened.identity().equals(known.collection().identity())
+            && identity(opened, traits).equals(identity(known.collection(), known.traits()))
             && !(examine && opened.info().dimension().isEmpty());
     Findings findings = same ? known.findings() : examiner.examine(session, opened, traits);
     return publish(new Snapshot(opened, traits, findings, askedAt));
@@ -159,13 +169,13 @@ final class OpenCollection {
         if (!SIGNS_OF_CHANGE.contains(failure.kind()) || repeats == MOST_REPEATS) {
           throw failure;
         }
-        Object description = known.collection().description();
+        Object description = known.description();
         try {
           known = reread(session);
         } catch (BackendException second) {
           throw isUnusable(second) ? second : failure;
         }
-        if (known.collection().description().equals(description)) {
+        if (known.description().equals(description)) {
           throw failure;
         }
       }

@@ -251,8 +251,7 @@ final class PlainCollection implements CollectionJobs {
 
   @Override
   public RawResponse request(RawRequest request) {
-    return client.run(
-        DefaultStore.raw(client, open.latest().collection().host().orElse(null), request));
+    return client.run(DefaultStore.raw(client, open.latest().traits().host(), request));
   }
 
   private Backend backend() {

@@ -47,7 +47,8 @@ final class Scan {
   }
 
   List<VectorRecord> nextPage(Session session, View<?> view) {
-    if (identity != null && !identity.equals(view.collection().identity())) {
+    Object now = OpenCollection.identity(view.collection(), view.mapping().traits());
+    if (identity != null && !identity.equals(now)) {
       throw new BackendException(
           BackendException.Kind.NOT_FOUND, "another collection has taken its name during the scan");
     }
@@ -59,7 +60,7 @@ final class Scan {
       return List.of();
     }
     List<Row> rows = translated.nextPage(session, cursor);
-    identity = view.collection().identity();
+    identity = now;
     // Even under an exact clause, a record may have changed since it was listed.
     return view.records(rows.stream().filter(view.mapping()::owns)).stream()
         .filter(record -> filter.matches(record.metadata()))

@@ -2,8 +2,8 @@ package dev.cistern.vector.internal.records;
 
 import dev.cistern.vector.Framework;
 import dev.cistern.vector.internal.values.Matching;
-import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.Traits;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,8 +13,7 @@ import java.util.stream.Stream;
  * One row of {@link Conventions}: how one framework stores records on one backend, and how to tell.
  *
  * @param recordMarks top-level fields, or paths, that one of its records shows it by
- * @param schemaMarks sets of {@linkplain BackendCollection#schemaMarks marks}, any of which shows
- *     it
+ * @param schemaMarks sets of {@linkplain Traits#schemaMarks marks}, any of which shows it
  * @param common whether anybody might use its marks, so that only a whole sample can show it
  * @param needs the schema's marks without which such a sample does not count
  */

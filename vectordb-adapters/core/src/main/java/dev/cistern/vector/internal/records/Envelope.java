@@ -83,10 +83,11 @@ enum Envelope {
       String id,
       Map<String, Object> metadata,
       @Nullable String text,
+      Set<String> schema,
       BackendCollection<?> collection) {
     Map<String, Object> fields = new LinkedHashMap<>();
     if (this == METADATA) {
-      Set<String> schema = collection.schemaMarks();
+
       metadata.forEach(
           (name, value) -> {
             if (schema.contains(COPY_PREFIX + name)) {

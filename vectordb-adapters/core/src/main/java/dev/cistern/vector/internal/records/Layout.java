@@ -6,6 +6,7 @@ import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.JsonOut;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
+import dev.cistern.vector.spi.Traits;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -145,12 +146,12 @@ public record Layout(
 
   /** Returns the fields that hold a record. They still have to be {@linkplain #seal sealed}. */
   Map<String, Object> fields(
-      VectorRecord record, String storedId, BackendCollection<?> collection) {
+      VectorRecord record, String storedId, Traits traits, BackendCollection<?> collection) {
     String stored = storedText(record);
     Map<String, Object> metadata =
         envelope == null
             ? new LinkedHashMap<>(record.metadata())
-            : envelope.fill(storedId, record.metadata(), stored, collection);
+            : envelope.fill(storedId, record.metadata(), stored, traits.schemaMarks(), collection);
     Map<String, Object> fields = metadata;
     if (within != null) {
       fields = new LinkedHashMap<>();

@@ -194,7 +194,7 @@ public final class Mapping {
   }
 
   private Map<String, Object> fields(VectorRecord record, String id) {
-    Map<String, Object> fields = layout.fields(record, id, collection);
+    Map<String, Object> fields = layout.fields(record, id, traits, collection);
     if (!layout.isShared()) {
       TypeTags.addTo(fields, traits);
     }

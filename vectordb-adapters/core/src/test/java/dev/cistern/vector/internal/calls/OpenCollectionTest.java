@@ -76,7 +76,7 @@ class OpenCollectionTest {
                   reply.complete(Optional.of(described("new")));
                   return Duration.ofMinutes(1);
                 });
-    assertThat(open.recent(patience -> waiting).collection().description()).isEqualTo("new");
+    assertThat(open.recent(patience -> waiting).traits().description()).isEqualTo("new");
     assertThat(first.get()).isEqualTo("new");
     assertThat(opened).isOne();
   }
@@ -126,7 +126,7 @@ class OpenCollectionTest {
                     null,
                     open.latest(),
                     snapshot -> {
-                      attempts.add(snapshot.collection().description());
+                      attempts.add(snapshot.traits().description());
                       throw new BackendException(kind, "refused");
                     }))
         .hasMessage("refused");
@@ -149,11 +149,12 @@ class OpenCollectionTest {
   }
 
   private Object recent() {
-    return open.recent(patience -> null).collection().description();
+    return open.recent(patience -> null).traits().description();
   }
 
   private BackendCollection<?> described(String description) {
-    Traits traits = Traits.builder().rereads(rereads).build();
+    Traits traits =
+        Traits.builder().identity(description).description(description).rereads(rereads).build();
     return (BackendCollection<?>)
         Proxy.newProxyInstance(
             getClass().getClassLoader(),

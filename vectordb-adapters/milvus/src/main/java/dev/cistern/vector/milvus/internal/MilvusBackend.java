@@ -16,7 +16,6 @@ import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -33,24 +32,17 @@ public final class MilvusBackend extends AbstractBackend {
   private static final MetricNames METRICS = new MetricNames("COSINE", "IP", "L2");
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
+          withTheUsual(
               Capability.READ_YOUR_WRITES,
               Capability.EXACT_COUNTS,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
               Capability.UNNORMALISED_VECTORS,
               Capability.FULL_RANGE_LONGS,
               Capability.MIXED_FIELD_TYPES,
               Capability.ANY_FIELD_NAME,
               Capability.EMPTY_LISTS,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
               Capability.NESTED_METADATA,
               Capability.NUMBER_AND_BOOLEAN_LISTS,
-              Capability.MIXED_LISTS,
-              Capability.INSTANTS),
+              Capability.MIXED_LISTS),
           32_768,
           16_384,
           List.of(
@@ -91,12 +83,17 @@ public final class MilvusBackend extends AbstractBackend {
   }
 
   @Override
+  public Optional<String> brokenNameRule(String name) {
+    return COLLECTION_NAME.matcher(name).matches()
+        ? Optional.empty()
+        : Optional.of(
+            "a collection's name has up to 255 ASCII letters, digits and underscores, and does not"
+                + " start with a digit");
+  }
+
+  @Override
   public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
-    if (!COLLECTION_NAME.matcher(name).matches()) {
-      throw BackendException.invalid(
-          "a collection's name has up to 255 ASCII letters, digits and underscores, and does not"
-              + " start with a digit");
-    }
+
     // Milvus calls it a success to create a collection again with the same schema.
     if (exists(session, name)) {
       throw new BackendException(BackendException.Kind.EXISTS, "the collection exists already");
@@ -115,9 +112,7 @@ public final class MilvusBackend extends AbstractBackend {
 
   @Override
   public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
-    if (!COLLECTION_NAME.matcher(name).matches()) {
-      return Optional.empty();
-    }
+
     MilvusApi named = api.on(name);
     return session
         .sendIfFound(named.request("collections", "describe"), in -> Reply.read(in, JsonIn::tree))
@@ -143,9 +138,7 @@ public final class MilvusBackend extends AbstractBackend {
 
   @Override
   public void drop(Session session, String name) {
-    if (COLLECTION_NAME.matcher(name).matches()) {
-      api.send(session, api.on(name).request("collections", "drop"));
-    }
+    api.send(session, api.on(name).request("collections", "drop"));
   }
 
   private boolean exists(Session session, String name) {

@@ -29,9 +29,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -46,20 +44,13 @@ record MilvusCollection(CollectionInfo info, MilvusSchema schema, Entities entit
   private static final int SMALL_PLAN_RESULTS = 1024;
 
   @Override
-  public Optional<String> vectorField() {
-    return Optional.of(schema.vector().name());
-  }
-
-  @Override
-  public Object description() {
-    return List.of(info, schema);
-  }
-
-  @Override
   public Traits traits() {
     Column text = schema.text();
     Traits.Builder traits =
         Traits.builder()
+            .description(schema)
+            .vectorField(schema.vector().name())
+            .schemaMarks(schema.marks())
             .origin(schema.own() ? Traits.Origin.OWN : Traits.Origin.OTHER)
             .namespaces(schema.partitioned() ? Traits.Namespaces.NATIVE : Traits.Namespaces.NONE)
             .textField(text == null ? Reserved.TEXT : null)
@@ -75,11 +66,6 @@ record MilvusCollection(CollectionInfo info, MilvusSchema schema, Entities entit
     return schema.id().isInteger()
         ? traits.onlyIds(MilvusCollection::isInt64, "64-bit integers in their plain form").build()
         : traits.keptIds(schema.id()::fits).build();
-  }
-
-  @Override
-  public Set<String> schemaMarks() {
-    return schema.marks();
   }
 
   @Override

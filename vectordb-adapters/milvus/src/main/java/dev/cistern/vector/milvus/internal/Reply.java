@@ -50,11 +50,9 @@ record Reply<T>(int code, String message, @Nullable T value, List<Integer> topks
       }
     }
     in.endObject();
-    if (code == null) {
-      throw BackendException.badResponse("the reply has no \"code\"");
-    }
-    Reply<T> reply = new Reply<>(code, message, value, topks);
-    if (code != 0 && !reply.lacksPartition() && !reply.needsLoading()) {
+
+    Reply<T> reply = new Reply<>(JsonIn.required(code, "code"), message, value, topks);
+    if (reply.code != 0 && !reply.lacksPartition() && !reply.needsLoading()) {
       throw reply.failure();
     }
     return reply;
@@ -77,10 +75,7 @@ record Reply<T>(int code, String message, @Nullable T value, List<Integer> topks
   /** Returns the data of a success. */
   T data() {
     checkSuccess();
-    if (value == null) {
-      throw BackendException.badResponse("the reply has no \"data\"");
-    }
-    return value;
+    return JsonIn.required(value, "data");
   }
 
   private BackendException failure() {

@@ -18,7 +18,6 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
 import java.util.Base64;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,24 +33,17 @@ public final class OpenSearchBackend extends AbstractBackend {
 
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
+          withTheUsual(
               Capability.READ_YOUR_WRITES,
               Capability.EXACT_COUNTS,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
               Capability.UNNORMALISED_VECTORS,
               Capability.FULL_RANGE_LONGS,
               Capability.MIXED_FIELD_TYPES,
               Capability.ANY_FIELD_NAME,
               Capability.EMPTY_LISTS,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
               Capability.NESTED_METADATA,
               Capability.NUMBER_AND_BOOLEAN_LISTS,
-              Capability.MIXED_LISTS,
-              Capability.INSTANTS),
+              Capability.MIXED_LISTS),
           16_000,
           10_000,
           List.of(

@@ -59,23 +59,12 @@ final class OpenSearchCollection implements BackendCollection<Condition> {
   }
 
   @Override
-  public Object identity() {
-    return List.of(info, vectorField(), schema.setting("uuid"));
-  }
-
-  @Override
-  public Object description() {
-    return List.of(vectorField(), schema.json());
-  }
-
-  @Override
-  public Optional<String> vectorField() {
-    return Optional.of(schema.vector().name());
-  }
-
-  @Override
   public Traits traits() {
     return Traits.builder()
+        .identity(List.of(schema.vector().name(), schema.setting("uuid")))
+        .description(schema.json())
+        .vectorField(schema.vector().name())
+        .schemaMarks(own ? Set.of() : schema.marks())
         .origin(own ? Traits.Origin.OWN : Traits.Origin.OTHER_WITHOUT_NAMESPACES)
         .namespaces(own ? Traits.Namespaces.EMULATED : Traits.Namespaces.NONE)
         .textColumn(own ? OwnRecords.TEXT : null)
@@ -89,11 +78,6 @@ final class OpenSearchCollection implements BackendCollection<Condition> {
         .maxSearches(50)
         .flushes(true)
         .build();
-  }
-
-  @Override
-  public Set<String> schemaMarks() {
-    return own ? Set.of() : schema.marks();
   }
 
   @Override

@@ -19,17 +19,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reads replies about documents, and the failures that hide in successful ones. */
-final class Replies {
+record Replies(OpenSearchRecords records, Metric metric) {
   /** The rows of a search, and the number of documents that matched if that was asked for. */
   record Hits(List<Row> rows, long total) {}
-
-  private final OpenSearchRecords records;
-  private final Metric metric;
-
-  Replies(OpenSearchRecords records, Metric metric) {
-    this.records = records;
-    this.metric = metric;
-  }
 
   /**
    * Returns the reason for each document that was refused, or throws if all should be resent.

@@ -20,7 +20,6 @@ import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,16 +45,7 @@ public final class PineconeBackend extends AbstractBackend {
 
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
-              Capability.UNNORMALISED_VECTORS,
-              Capability.MIXED_FIELD_TYPES,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
-              Capability.INSTANTS),
+          withTheUsual(Capability.UNNORMALISED_VECTORS, Capability.MIXED_FIELD_TYPES),
           20_000,
           10_000,
           List.of(
@@ -130,11 +120,15 @@ public final class PineconeBackend extends AbstractBackend {
   }
 
   @Override
+  public Optional<String> brokenNameRule(String name) {
+    return INDEX_NAME.matcher(name).matches()
+        ? Optional.empty()
+        : Optional.of("an index's name has 1 to 45 lower-case letters, digits or inner hyphens");
+  }
+
+  @Override
   public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
-    if (!INDEX_NAME.matcher(name).matches()) {
-      throw BackendException.invalid(
-          "an index's name has 1 to 45 lower-case letters, digits or inner hyphens");
-    }
+
     Map<String, ?> index = PineconeSchema.definition(options, name, dimension, metric);
     PineconeSchema created =
         session.send(
@@ -147,7 +141,7 @@ public final class PineconeBackend extends AbstractBackend {
   @Override
   public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
     var unused = Vectors.choose(List.of(Vectors.UNNAMED), fields);
-    return find(session, name).flatMap(index -> openWhenReady(session, index));
+    return PineconeSchema.find(session, name).flatMap(index -> openWhenReady(session, index));
   }
 
   private Optional<BackendCollection<?>> openWhenReady(Session session, PineconeSchema first) {
@@ -157,13 +151,13 @@ public final class PineconeBackend extends AbstractBackend {
               if (index.hasFailed()) {
                 throw new BackendException(Kind.SERVER_ERROR, "the index failed to initialize");
               }
-              return new PineconeCollection(index, hosts.dataPlane(session, index), ticker);
+              return PineconeCollection.of(index, hosts.dataPlane(session, index), ticker);
             });
   }
 
   @Override
   public Optional<CollectionInfo> describe(Session session, String name) {
-    return find(session, name).map(PineconeSchema::info);
+    return PineconeSchema.find(session, name).map(PineconeSchema::info);
   }
 
   @Override
@@ -175,7 +169,7 @@ public final class PineconeBackend extends AbstractBackend {
 
   @Override
   public void drop(Session session, String name) {
-    find(session, name)
+    PineconeSchema.find(session, name)
         .ifPresent(
             index -> {
               session.sendIfFound(Request.delete("indexes", name), in -> true);
@@ -185,12 +179,6 @@ public final class PineconeBackend extends AbstractBackend {
             });
   }
 
-  private static Optional<PineconeSchema> find(Session session, String name) {
-    return INDEX_NAME.matcher(name).matches()
-        ? PineconeSchema.find(session, name)
-        : Optional.empty();
-  }
-
   /** Describes an index again and again until it is gone or no longer pending. */
   private static Optional<PineconeSchema> poll(
       Session session, PineconeSchema first, Predicate<PineconeSchema> pending, String waitingFor) {
@@ -198,7 +186,7 @@ public final class PineconeBackend extends AbstractBackend {
     Duration pause = FIRST_POLL;
     while (index.filter(pending).isPresent()) {
       session.pause(pause, waitingFor);
-      index = find(session, first.name());
+      index = PineconeSchema.find(session, first.name());
       pause = Collections.min(List.of(pause.multipliedBy(2), SLOWEST_POLL));
     }
     return index;

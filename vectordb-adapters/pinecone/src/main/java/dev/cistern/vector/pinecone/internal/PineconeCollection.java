@@ -27,14 +27,19 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on the records of one index, which go to its own host. */
-final class PineconeCollection implements BackendCollection<Condition> {
+record PineconeCollection(
+    PineconeSchema index,
+    CollectionInfo info,
+    DataPlane plane,
+    Reads reads,
+    MetricWatch metricWatch)
+    implements BackendCollection<Condition> {
   static final String DEFAULT_NAMESPACE = "__default__";
 
   private static final Pattern NAMESPACE = Pattern.compile("[\\x01-\\x7f]+");
@@ -42,34 +47,19 @@ final class PineconeCollection implements BackendCollection<Condition> {
   /** 2 MB, less room for the namespace. */
   private static final int MAX_BATCH_BYTES = 2_000_000 - 2000;
 
-  private final PineconeSchema index;
-  private final CollectionInfo info;
-  private final DataPlane plane;
-  private final Reads reads;
-  private final MetricWatch metricWatch;
-
-  PineconeCollection(PineconeSchema index, DataPlane plane, LongSupplier ticker) {
-    this.index = index;
-    this.info = index.info();
-    this.plane = plane;
-    this.reads =
+  static PineconeCollection of(PineconeSchema index, DataPlane plane, LongSupplier ticker) {
+    CollectionInfo info = index.info();
+    Reads reads =
         new Reads(plane, new PineconeRecords(info.metric()), info.dimension().orElseThrow());
-    this.metricWatch = new MetricWatch(plane, info.metric(), ticker);
-  }
-
-  @Override
-  public CollectionInfo info() {
-    return info;
-  }
-
-  @Override
-  public Object description() {
-    return List.of(info, plane.host(), index.isPodBased(), index.filterableFields());
+    return new PineconeCollection(
+        index, info, plane, reads, new MetricWatch(plane, info.metric(), ticker));
   }
 
   @Override
   public Traits traits() {
     return Traits.builder()
+        .description(List.of(plane.host(), index.isPodBased(), index.filterableFields()))
+        .host(plane.host())
         .keptIds(Ids::isKept)
         .namespaces(Traits.Namespaces.NATIVE)
         .origin(Traits.Origin.OTHER) // an index does not say who made it
@@ -81,11 +71,6 @@ final class PineconeCollection implements BackendCollection<Condition> {
         .maxRecordBytes(MAX_BATCH_BYTES)
         .maxIds(DataPlane.MAX_RECORDS)
         .build();
-  }
-
-  @Override
-  public Optional<String> host() {
-    return Optional.of(plane.host());
   }
 
   @Override

@@ -96,14 +96,13 @@ record PineconeRecords(Metric metric) {
       }
     }
     in.endObject();
-    if (id == null) {
-      throw BackendException.badResponse("a record has no id");
-    }
+
     // The API description says that higher is always closer, but this one is a squared distance.
     double closeness = metric == Metric.EUCLIDEAN ? Row.scoreOfSquaredDistance(score) : score;
     // All numbers are doubles there, though a whole one comes without its point.
     metadata.replaceAll((name, it) -> it instanceof Long whole ? (Object) whole.doubleValue() : it);
     boolean hasSparse = sparse.get("indices") instanceof List<?> indices && !indices.isEmpty();
-    return new Row(id, closeness, values, metadata, null, hasSparse ? sparse : null);
+    return new Row(
+        JsonIn.required(id, "id"), closeness, values, metadata, null, hasSparse ? sparse : null);
   }
 }

@@ -16,7 +16,6 @@ import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,23 +31,16 @@ public final class QdrantBackend extends AbstractBackend {
 
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
+          withTheUsual(
               Capability.READ_YOUR_WRITES,
               Capability.EXACT_COUNTS,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
               Capability.FULL_RANGE_LONGS,
               Capability.MIXED_FIELD_TYPES,
               Capability.ANY_FIELD_NAME,
               Capability.EMPTY_LISTS,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
               Capability.NESTED_METADATA,
               Capability.NUMBER_AND_BOOLEAN_LISTS,
-              Capability.MIXED_LISTS,
-              Capability.INSTANTS),
+              Capability.MIXED_LISTS),
           65_536,
           Integer.MAX_VALUE,
           List.of(

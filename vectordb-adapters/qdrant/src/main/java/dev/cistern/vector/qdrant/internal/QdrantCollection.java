@@ -24,9 +24,7 @@ import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The requests on the points of one collection. */
@@ -43,28 +41,8 @@ record QdrantCollection(QdrantSchema schema, CollectionInfo info, QdrantRecords 
   }
 
   @Override
-  public Object identity() {
-    return List.of(info, schema.vector(), schema.own());
-  }
-
-  @Override
-  public Object description() {
-    return schema;
-  }
-
-  @Override
-  public Optional<String> vectorField() {
-    return Optional.of(schema.vector().name()).filter(name -> !name.isEmpty());
-  }
-
-  @Override
   public Traits traits() {
     return schema.traits();
-  }
-
-  @Override
-  public Set<String> schemaMarks() {
-    return schema.marks();
   }
 
   @Override

@@ -79,10 +79,7 @@ record QdrantRecords(DenseVector vector, List<String> otherVectors) {
       }
     }
     in.endObject();
-    if (rows == null) {
-      throw BackendException.badResponse("the reply has no \"points\"");
-    }
-    return new Page(rows, next);
+    return new Page(JsonIn.required(rows, "points"), next);
   }
 
   private Row read(JsonIn in, boolean wantsOtherVectors) throws IOException {
@@ -108,10 +105,7 @@ record QdrantRecords(DenseVector vector, List<String> otherVectors) {
       }
     }
     in.endObject();
-    if (id == null) {
-      throw BackendException.badResponse("a point has no id");
-    }
-    return new Row(id, score, values, fields, null, others);
+    return new Row(JsonIn.required(id, "id"), score, values, fields, null, others);
   }
 
   private double readScore(JsonIn in) throws IOException {

@@ -110,6 +110,10 @@ record QdrantSchema(
     // Such a collection would refuse even the default namespace's filter.
     boolean refusesNamespaces = strictMode.needsIndexes() && !namespacesIndexed();
     return Traits.builder()
+        .identity(List.of(vector, own))
+        .description(this)
+        .vectorField(vector.name())
+        .schemaMarks(marks)
         .origin(own ? Traits.Origin.OWN : other)
         .keptIds(PointIds::isKept)
         .namespaces(refusesNamespaces ? Traits.Namespaces.NONE : Traits.Namespaces.EMULATED)

@@ -17,7 +17,6 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -39,21 +38,14 @@ public final class WeaviateBackend extends AbstractBackend {
   private static final Pattern COLLECTION_NAME = Pattern.compile("[A-Za-z]\\w{0,254}");
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
+          withTheUsual(
               Capability.READ_YOUR_WRITES,
               Capability.EXACT_COUNTS,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
               Capability.UNNORMALISED_VECTORS,
               Capability.ANY_FIELD_NAME,
               Capability.EMPTY_LISTS,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
               Capability.NESTED_METADATA,
-              Capability.NUMBER_AND_BOOLEAN_LISTS,
-              Capability.INSTANTS),
+              Capability.NUMBER_AND_BOOLEAN_LISTS),
           65_535,
           MAX_RESULTS,
           List.of(
@@ -111,12 +103,17 @@ public final class WeaviateBackend extends AbstractBackend {
   }
 
   @Override
+  public Optional<String> brokenNameRule(String name) {
+    return COLLECTION_NAME.matcher(name).matches()
+        ? Optional.empty()
+        : Optional.of(
+            "a collection's name has up to 255 ASCII letters, digits and underscores, and starts"
+                + " with a letter");
+  }
+
+  @Override
   public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
-    if (!COLLECTION_NAME.matcher(name).matches()) {
-      throw BackendException.invalid(
-          "a collection's name has up to 255 ASCII letters, digits and underscores, and starts"
-              + " with a letter");
-    }
+
     Map<String, Object> definition =
         new HashMap<>(WeaviateSchema.definition(name, dimension, metric));
     Iterator<String> otherIndexes = INDEXES_WITH_EVERY_METRIC.iterator();
@@ -140,9 +137,7 @@ public final class WeaviateBackend extends AbstractBackend {
 
   @Override
   public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
-    if (!COLLECTION_NAME.matcher(name).matches()) {
-      return Optional.empty();
-    }
+
     return session
         .sendIfFound(Request.get("v1", "schema", WeaviateSchema.className(name)), JsonIn::tree)
         .map(found -> opened(name, found, fields));
@@ -156,9 +151,7 @@ public final class WeaviateBackend extends AbstractBackend {
 
   @Override
   public void drop(Session session, String name) {
-    if (!COLLECTION_NAME.matcher(name).matches()) {
-      return;
-    }
+
     String className = WeaviateSchema.className(name);
     // The server reports success for an alias, and drops nothing.
     String found = Trees.string(session.send(Request.get("v1", "schema", className)), "class");

@@ -24,7 +24,6 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import dev.cistern.vector.spi.Trees;
-import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,24 +41,13 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
   private static final int TENANTS_TO_LOOK_AT = 3;
 
   @Override
-  public Object identity() {
-    return List.of(info, schema.name(), schema.vector(), schema.multiTenant());
-  }
-
-  @Override
-  public Object description() {
-    return schema;
-  }
-
-  @Override
-  public Optional<String> vectorField() {
-    return Optional.of(schema.vector()).filter(name -> !name.equals(Vectors.UNNAMED));
-  }
-
-  @Override
   public Traits traits() {
     PropertySet properties = schema.properties();
     return Traits.builder()
+        .identity(List.of(schema.name(), schema.vector(), schema.multiTenant()))
+        .description(schema)
+        .vectorField(schema.vector())
+        .schemaMarks(marks())
         .origin(schema.isOwn() ? Traits.Origin.OWN : Traits.Origin.OTHER)
         .keptIds(Traits::isCanonicalUuid)
         .namespaces(schema.multiTenant() ? Traits.Namespaces.NATIVE : Traits.Namespaces.NONE)
@@ -74,8 +62,7 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
         .build();
   }
 
-  @Override
-  public Set<String> schemaMarks() {
+  private Set<String> marks() {
     Set<String> marks = new HashSet<>(schema.properties().byName().keySet());
     Property metadata = schema.properties().find("metadata");
     if (metadata != null) {
