@@ -20,7 +20,7 @@ import org.openjdk.jmh.annotations.Warmup;
  */
 @State(Scope.Benchmark)
 @Fork(0)
-@Warmup(iterations = 1, time = 150, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 1, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 1, time = 200, timeUnit = TimeUnit.MILLISECONDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls the set-up
 public class AdapterBenchmark {

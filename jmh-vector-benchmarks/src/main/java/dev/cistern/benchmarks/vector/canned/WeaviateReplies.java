@@ -62,13 +62,23 @@ final class WeaviateReplies {
     int limit = (int) (long) requireNonNull(request.get(30));
     List<Stored> rows =
         request.containsKey(43)
-            ? asked.some(limit, true)
+            ? closest(asked, limit)
             : request.containsKey(33) ? asked.page(true) : asked.named();
     boolean vectors =
         Long.valueOf(1).equals(Message.parse((ByteString) requireNonNull(request.get(21))).get(2));
     Message reply = new Message();
     rows.forEach(row -> reply.nested(2, result(row, vectors)));
     return reply.bytes;
+  }
+
+  /** The client tests what it gets for a string, so the rows have to match. */
+  private static List<Stored> closest(Asked asked, int limit) {
+    return asked.has("lang")
+        ? asked.some(10 * limit, true).stream()
+            .filter(row -> "en".equals(row.record().metadata().get("lang")))
+            .limit(limit)
+            .toList()
+        : asked.some(limit, true);
   }
 
   private static Message result(Stored row, boolean withVector) {
