@@ -76,9 +76,9 @@ public record StoredRecord(
                 path,
                 "has "
                     + decimal
-                    + ", whose last digit the server would change, and a framework's collection has no"
-                    + " place for an exact copy; round it to 14 digits, store it as a string, or open the"
-                    + " collection with FieldNames.of(Framework.NONE)");
+                    + ", whose last digit the server would change, and a framework's collection"
+                    + " has no place for an exact copy; round it to 14 digits, store it as a"
+                    + " string, or open the collection with FieldNames.of(Framework.NONE)");
           }
         });
   }

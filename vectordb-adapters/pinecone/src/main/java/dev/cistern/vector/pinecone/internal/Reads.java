@@ -117,7 +117,8 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
         .orElseThrow(
             () ->
                 BackendException.unsupported(
-                    "this delete goes by records that it reads, which may be out of date, as the server's replies lack "
+                    "this delete goes by records that it reads, which may be out of date, as"
+                        + " the server's replies lack "
                         + header
                         + "; nothing was deleted"));
   }

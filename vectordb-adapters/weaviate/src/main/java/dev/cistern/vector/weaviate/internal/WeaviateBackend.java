@@ -54,8 +54,9 @@ public final class WeaviateBackend extends AbstractBackend {
               "Instants lie between 1677-09-22 and 2262-04-11.",
               "Filters on nested fields, on ranges of strings, and on other clients' text and dates"
                   + " are finished in the client, so counts and deletes read each candidate.",
-              "Searches, scans and filtered counts of a class with replicas can lag after a node's"
-                  + " restart. A store that has opened one lacks READ_YOUR_WRITES and EXACT_COUNTS."));
+              "Searches, scans and filtered counts of a class with replicas can lag after a"
+                  + " node's restart. A store that has opened one lacks READ_YOUR_WRITES and"
+                  + " EXACT_COUNTS."));
   private static final Capabilities WITH_REPLICAS =
       CAPABILITIES.without(Capability.READ_YOUR_WRITES, Capability.EXACT_COUNTS);
 
