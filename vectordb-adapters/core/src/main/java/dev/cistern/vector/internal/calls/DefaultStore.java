@@ -29,6 +29,8 @@ import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.Session;
+import dev.cistern.vector.spi.Traits;
+import dev.cistern.vector.spi.Vectors;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -84,11 +86,27 @@ public final class DefaultStore implements VectorStore {
             throw BackendException.invalid(
                 "the dimension must be from 1 to " + most + ", but is " + dimension);
           }
+          Optional<String> rule = backend.brokenNameRule(name);
+          if (rule.isPresent()) {
+            throw BackendException.invalid(rule.get());
+          }
           BackendCollection<?> created = backend.create(call, name, dimension, metric);
           client.noteChange();
-          Examiner examiner = new Examiner(backend.name(), FieldNames.DEFAULT);
+          Examiner examiner = examiner(name, FieldNames.DEFAULT);
           return handle(name, examiner, created, examiner.ofOwn(created.traits()));
         });
+  }
+
+  @Override
+  public VectorCollection ensureCollection(String name, int dimension, Metric metric) {
+    Deadline whole = new Deadline(client.settings().timeout());
+    return Ensure.collection(
+        backend(),
+        name,
+        dimension,
+        metric,
+        () -> client.run(open(name, FieldNames.DEFAULT), whole.rest()),
+        () -> client.run(create(name, dimension, metric), whole.rest()));
   }
 
   @Override
@@ -108,19 +126,21 @@ public final class DefaultStore implements VectorStore {
         name,
         call -> {
           BackendCollection<?> opened =
-              backend.open(call, name, fields).orElseThrow(OpenCollection::notFound);
-          Examiner examiner = new Examiner(backend.name(), fields);
+              ifPossible(name)
+                  .flatMap(it -> backend.open(call, it, fields))
+                  .orElseThrow(OpenCollection::notFound);
+          Examiner examiner = examiner(name, fields);
           return handle(name, examiner, opened, examiner.examine(call, opened, opened.traits()));
         });
   }
 
   /** A vector that was chosen for being the only one stays chosen when others are added. */
   private Optional<BackendCollection<?>> reopen(
-      Session session, String name, FieldNames fields, BackendCollection<?> known) {
-    Optional<String> chosen = known.vectorField();
-    if (fields.vector().isEmpty() && chosen.isPresent()) {
+      Session session, String name, FieldNames fields, Traits known) {
+    String chosen = known.vectorField();
+    if (fields.vector().isEmpty() && !chosen.equals(Vectors.UNNAMED)) {
       try {
-        return backend.open(session, name, fields.withVector(chosen.get()));
+        return backend.open(session, name, fields.withVector(chosen));
       } catch (BackendException e) {
         if (!OpenCollection.isUnusable(e)) { // which it is if that vector has gone
           throw e;
@@ -128,6 +148,11 @@ public final class DefaultStore implements VectorStore {
       }
     }
     return backend.open(session, name, fields);
+  }
+
+  private Examiner examiner(String name, FieldNames fields) {
+    return new Examiner(
+        backend.name(), fields, sharing.computeIfAbsent(name, unused -> new Sharing()));
   }
 
   private VectorCollection handle(
@@ -141,8 +166,7 @@ public final class DefaultStore implements VectorStore {
             client.settings().refreshInterval(),
             client::hasChangedSince,
             System::nanoTime);
-    Sharing shared = sharing.computeIfAbsent(name, unused -> new Sharing());
-    return new CollectionFacade(new PlainCollection(client, open, shared, null, true));
+    return new CollectionFacade(new PlainCollection(client, open, examiner.sharing(), null, true));
   }
 
   @Override
@@ -171,7 +195,24 @@ public final class DefaultStore implements VectorStore {
   }
 
   private Task<Optional<CollectionInfo>> describe(String name) {
-    return named(Operation.DESCRIBE_COLLECTION, name, call -> backend.describe(call, name));
+    return named(
+        Operation.DESCRIBE_COLLECTION,
+        name,
+        call ->
+            ifPossible(name)
+                .flatMap(it -> backend.describe(call, it))
+                .flatMap(info -> withDimension(call, name, info)));
+  }
+
+  private Optional<CollectionInfo> withDimension(Call call, String name, CollectionInfo info) {
+    return info.dimension().isPresent()
+        ? Optional.of(info)
+        : backend.open(call, name, FieldNames.DEFAULT).map(it -> Examiner.withDimension(call, it));
+  }
+
+  /** Returns a name, unless no collection can have it. */
+  private Optional<String> ifPossible(String name) {
+    return Optional.of(name).filter(it -> backend.brokenNameRule(it).isEmpty());
   }
 
   @Override
@@ -191,7 +232,7 @@ public final class DefaultStore implements VectorStore {
         call -> {
           checkName(name);
           try {
-            backend.drop(call, name);
+            ifPossible(name).ifPresent(it -> backend.drop(call, it));
             sharing.remove(name);
           } catch (BackendException e) {
             if (e.kind() != BackendException.Kind.NOT_FOUND) {

@@ -1,5 +1,6 @@
 package dev.cistern.vector.internal.calls;
 
+import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Framework;
 import dev.cistern.vector.internal.records.Findings;
@@ -23,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the layout of a collection that another client may have made, by a few of its records. */
-record Examiner(String backend, FieldNames names) {
+record Examiner(String backend, FieldNames names, Sharing sharing) {
   /** Returns the findings for a collection that this library is known to have made. */
   Findings ofOwn(Traits traits) {
     Layout layout = Recogniser.ofOwn(backend, names, traits);
@@ -46,7 +47,7 @@ record Examiner(String backend, FieldNames names) {
         List<Row> sample = sampler.anywhere(Parts.FIELDS);
         // With no text anywhere else, the name may be for the texts that are yet to come.
         if (sample.stream().anyMatch(Examiner::hasText)) {
-          checkNamedFields(sampler, sample);
+          checkNamedFields(sampler, traits, sample);
         }
       }
       return ofOwn(traits);
@@ -54,8 +55,19 @@ record Examiner(String backend, FieldNames names) {
     return ofOthers(sampler, traits);
   }
 
+  /** Returns a description with the dimension of a record, if the key may read one. */
+  static CollectionInfo withDimension(Session session, BackendCollection<?> collection) {
+    CollectionInfo info = collection.info();
+    List<Row> sample =
+        BackendException.emptyIf(
+                e -> e.status() == 403,
+                () -> new Sampler<>(session, collection, 1).anywhere(Parts.WHOLE))
+            .orElse(List.of());
+    return new CollectionInfo(info.name(), dimensionOf(sample), info.metric());
+  }
+
   private Findings ofOthers(Sampler<?> sampler, Traits traits) {
-    Set<String> marks = sampler.collection().schemaMarks();
+    Set<String> marks = traits.schemaMarks();
     boolean hasDimension = sampler.collection().info().dimension().isPresent();
     List<Row> sample = sampler.anywhere(hasDimension ? Parts.FIELDS : Parts.WHOLE);
     Recogniser recogniser = new Recogniser(backend, marks, sample);
@@ -66,7 +78,7 @@ record Examiner(String backend, FieldNames names) {
       layout = layout.namespace(null); // the framework's usual one would hide these records
     }
     if (!sample.isEmpty()) {
-      checkNamedFields(sampler, sample);
+      checkNamedFields(sampler, traits, sample);
     }
     boolean hasNamespaces =
         (!layout.isShared() && marks.contains(Reserved.NAMESPACE))
@@ -82,15 +94,16 @@ record Examiner(String backend, FieldNames names) {
             Recogniser.lookalikes(backend, names, traits, layout),
             !sample.isEmpty() || (layout.isShared() && hasDimension));
     sample.forEach(findings::note);
+    sample.forEach(sharing::note);
     return findings;
   }
 
   /** A misspelt name would otherwise just show every record without its text or metadata. */
-  private void checkNamedFields(Sampler<?> sampler, List<Row> sample) {
+  private void checkNamedFields(Sampler<?> sampler, Traits traits, List<Row> sample) {
     for (String name :
         Stream.of(names.text(), names.metadata(), names.id()).flatMap(Optional::stream).toList()) {
       Predicate<Row> has = row -> Matching.anyValue(row.fields(), name, value -> true);
-      if (!sampler.collection().schemaMarks().contains(name)
+      if (!traits.schemaMarks().contains(name)
           && sample.stream().noneMatch(has)
           && sampler.having(name).stream().noneMatch(has)) {
         Stream<String> found =

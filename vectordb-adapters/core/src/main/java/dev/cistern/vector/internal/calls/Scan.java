@@ -2,8 +2,8 @@ package dev.cistern.vector.internal.calls;
 
 import dev.cistern.vector.Filter;
 import dev.cistern.vector.VectorRecord;
-import dev.cistern.vector.internal.records.Pushdown;
 import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Row;
@@ -14,11 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** A user's scan between two of its pages, each of which is a call of its own. */
 final class Scan {
   /** The filter as one view sends it. That is kept, as translating may take requests of its own. */
-  private record Translated<W>(View<W> view, W where, boolean isNothing) {
+  private record Translated<W>(View<W> view, Clause<W> where) {
     static <W> Translated<W> of(Session session, View<W> view, Filter filter) {
-      Pushdown<W> pushdown = view.pushdown(session, Purpose.READ);
-      W where = pushdown.select(filter, true).possible();
-      return new Translated<>(view, where, pushdown.isNothing(where));
+      return new Translated<>(
+          view, view.select(session, filter, Purpose.READ).selection().possible());
     }
 
     List<Row> nextPage(Session session, Cursor cursor) {
@@ -48,19 +47,20 @@ final class Scan {
   }
 
   List<VectorRecord> nextPage(Session session, View<?> view) {
-    if (identity != null && !identity.equals(view.collection().identity())) {
+    Object now = OpenCollection.identity(view.collection(), view.mapping().traits());
+    if (identity != null && !identity.equals(now)) {
       throw new BackendException(
           BackendException.Kind.NOT_FOUND, "another collection has taken its name during the scan");
     }
     if (translated == null || !translated.view().equals(view)) {
       translated = Translated.of(session, view, filter);
     }
-    if (translated.isNothing()) {
+    if (translated.where().isNothing()) {
       selectsNothing = true;
       return List.of();
     }
     List<Row> rows = translated.nextPage(session, cursor);
-    identity = view.collection().identity();
+    identity = now;
     // Even under an exact clause, a record may have changed since it was listed.
     return view.records(rows.stream().filter(view.mapping()::owns)).stream()
         .filter(record -> filter.matches(record.metadata()))

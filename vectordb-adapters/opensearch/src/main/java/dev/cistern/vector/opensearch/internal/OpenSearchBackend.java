@@ -8,7 +8,7 @@ import dev.cistern.vector.Capabilities;
 import dev.cistern.vector.Capability;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.ErrorReply;
@@ -18,7 +18,6 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
 import java.util.Base64;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,30 +27,23 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on indexes. */
-public final class OpenSearchBackend implements Backend {
+public final class OpenSearchBackend extends AbstractBackend {
   /** The backend's name in URLs. */
   public static final String NAME = "opensearch";
 
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
+          withTheUsual(
               Capability.READ_YOUR_WRITES,
               Capability.EXACT_COUNTS,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
               Capability.UNNORMALISED_VECTORS,
               Capability.FULL_RANGE_LONGS,
               Capability.MIXED_FIELD_TYPES,
               Capability.ANY_FIELD_NAME,
               Capability.EMPTY_LISTS,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
               Capability.NESTED_METADATA,
               Capability.NUMBER_AND_BOOLEAN_LISTS,
-              Capability.MIXED_LISTS,
-              Capability.INSTANTS),
+              Capability.MIXED_LISTS),
           16_000,
           10_000,
           List.of(
@@ -66,17 +58,8 @@ public final class OpenSearchBackend implements Backend {
 
   /** Takes the settings of new indexes. */
   public OpenSearchBackend(Map<String, Object> indexSettings) {
+    super(NAME, CAPABILITIES);
     this.indexSettings = indexSettings;
-  }
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Capabilities capabilities() {
-    return CAPABILITIES;
   }
 
   @Override
@@ -85,7 +68,7 @@ public final class OpenSearchBackend implements Backend {
       header.accept(
           "Authorization", "Basic " + Base64.getEncoder().encodeToString(apiKey.getBytes(UTF_8)));
     } else {
-      Backend.super.headers(apiKey, header);
+      super.headers(apiKey, header);
     }
   }
 

@@ -6,19 +6,20 @@ import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
+import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
+import dev.cistern.vector.spi.Vectors;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Pinecone's control plane, credentials and errors. */
-public final class PineconeBackend implements Backend {
+public final class PineconeBackend extends AbstractBackend {
   /** The name in URLs and errors. */
   public static final String NAME = "pinecone";
 
@@ -44,16 +45,7 @@ public final class PineconeBackend implements Backend {
 
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
-              Capability.UNNORMALISED_VECTORS,
-              Capability.MIXED_FIELD_TYPES,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
-              Capability.INSTANTS),
+          withTheUsual(Capability.UNNORMALISED_VECTORS, Capability.MIXED_FIELD_TYPES),
           20_000,
           10_000,
           List.of(
@@ -70,27 +62,16 @@ public final class PineconeBackend implements Backend {
 
   /** Makes the backend of one store, which tells the time in nanoseconds by the ticker. */
   public PineconeBackend(Options options, LongSupplier ticker) {
+    super(NAME, CAPABILITIES, "Api-Key");
     this.ticker = ticker;
     this.options = options;
     this.hosts = new IndexHosts(options.privateEndpoint(), ticker);
   }
 
   @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Capabilities capabilities() {
-    return CAPABILITIES;
-  }
-
-  @Override
   public void headers(@Nullable String apiKey, BiConsumer<String, String> header) {
     header.accept("X-Pinecone-Api-Version", options.apiVersion());
-    if (apiKey != null) {
-      header.accept("Api-Key", apiKey);
-    }
+    super.headers(apiKey, header);
   }
 
   @Override
@@ -100,7 +81,7 @@ public final class PineconeBackend implements Backend {
 
   @Override
   public Request discoveredHostProbe() {
-    return Statistics.request(Clause.ALL);
+    return Statistics.request(Clause.everything());
   }
 
   @Override
@@ -139,11 +120,15 @@ public final class PineconeBackend implements Backend {
   }
 
   @Override
+  public Optional<String> brokenNameRule(String name) {
+    return INDEX_NAME.matcher(name).matches()
+        ? Optional.empty()
+        : Optional.of("an index's name has 1 to 45 lower-case letters, digits or inner hyphens");
+  }
+
+  @Override
   public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
-    if (!INDEX_NAME.matcher(name).matches()) {
-      throw BackendException.invalid(
-          "an index's name has 1 to 45 lower-case letters, digits or inner hyphens");
-    }
+
     Map<String, ?> index = PineconeSchema.definition(options, name, dimension, metric);
     PineconeSchema created =
         session.send(
@@ -155,10 +140,8 @@ public final class PineconeBackend implements Backend {
 
   @Override
   public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
-    if (fields.vector().isPresent()) {
-      throw BackendException.invalid("its one vector has no name, so FieldNames must not give one");
-    }
-    return find(session, name).flatMap(index -> openWhenReady(session, index));
+    var unused = Vectors.choose(List.of(Vectors.UNNAMED), fields);
+    return PineconeSchema.find(session, name).flatMap(index -> openWhenReady(session, index));
   }
 
   private Optional<BackendCollection<?>> openWhenReady(Session session, PineconeSchema first) {
@@ -168,13 +151,13 @@ public final class PineconeBackend implements Backend {
               if (index.hasFailed()) {
                 throw new BackendException(Kind.SERVER_ERROR, "the index failed to initialize");
               }
-              return new PineconeCollection(index, hosts.dataPlane(session, index), ticker);
+              return PineconeCollection.of(index, hosts.dataPlane(session, index), ticker);
             });
   }
 
   @Override
   public Optional<CollectionInfo> describe(Session session, String name) {
-    return find(session, name).map(PineconeSchema::info);
+    return PineconeSchema.find(session, name).map(PineconeSchema::info);
   }
 
   @Override
@@ -186,7 +169,7 @@ public final class PineconeBackend implements Backend {
 
   @Override
   public void drop(Session session, String name) {
-    find(session, name)
+    PineconeSchema.find(session, name)
         .ifPresent(
             index -> {
               session.sendIfFound(Request.delete("indexes", name), in -> true);
@@ -196,12 +179,6 @@ public final class PineconeBackend implements Backend {
             });
   }
 
-  private static Optional<PineconeSchema> find(Session session, String name) {
-    return INDEX_NAME.matcher(name).matches()
-        ? PineconeSchema.find(session, name)
-        : Optional.empty();
-  }
-
   /** Describes an index again and again until it is gone or no longer pending. */
   private static Optional<PineconeSchema> poll(
       Session session, PineconeSchema first, Predicate<PineconeSchema> pending, String waitingFor) {
@@ -209,7 +186,7 @@ public final class PineconeBackend implements Backend {
     Duration pause = FIRST_POLL;
     while (index.filter(pending).isPresent()) {
       session.pause(pause, waitingFor);
-      index = find(session, first.name());
+      index = PineconeSchema.find(session, first.name());
       pause = Collections.min(List.of(pause.multipliedBy(2), SLOWEST_POLL));
     }
     return index;

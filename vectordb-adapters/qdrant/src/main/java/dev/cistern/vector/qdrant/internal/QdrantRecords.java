@@ -22,9 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 record QdrantRecords(DenseVector vector, List<String> otherVectors) {
   void write(StoredRecord record, JsonOut out) throws IOException {
-    PointIds.write(record.id(), out.beginObject().name("id"));
-    Map<?, ?> kept =
-        record.old() != null && record.old().extras() instanceof Map<?, ?> map ? map : Map.of();
+    out.beginObject().field("id", PointIds.json(record.id()));
+    Map<?, ?> kept = record.oldExtras(Map.class).orElse(Map.of());
     if (vector.name().isEmpty() && kept.isEmpty()) {
       out.field("vector", record.vector());
     } else {
@@ -80,10 +79,7 @@ record QdrantRecords(DenseVector vector, List<String> otherVectors) {
       }
     }
     in.endObject();
-    if (rows == null) {
-      throw BackendException.badResponse("the reply has no \"points\"");
-    }
-    return new Page(rows, next);
+    return new Page(JsonIn.required(rows, "points"), next);
   }
 
   private Row read(JsonIn in, boolean wantsOtherVectors) throws IOException {
@@ -109,10 +105,7 @@ record QdrantRecords(DenseVector vector, List<String> otherVectors) {
       }
     }
     in.endObject();
-    if (id == null) {
-      throw BackendException.badResponse("a point has no id");
-    }
-    return new Row(id, score, values, fields, null, others);
+    return new Row(JsonIn.required(id, "id"), score, values, fields, null, others);
   }
 
   private double readScore(JsonIn in) throws IOException {

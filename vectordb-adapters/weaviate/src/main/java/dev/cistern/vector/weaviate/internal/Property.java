@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type Weaviate's name for the type of its values, or of their elements
  * @param marked whether this library made it, for strings or for instants
- * @param exact whether the class is this library's too, so that every value was written in a form
- *     that the index tells from all others
+ * @param exact whether the class is this library's too, so that this library writes each value in a
+ *     form that the index tells from all others
  * @param nested the properties inside it, if it holds objects
  */
 record Property(
@@ -185,16 +185,19 @@ record Property(
 
   /** Returns what users see of a stored value, or null for nothing. */
   @Nullable Object toShown(Object stored) {
+    if (stored instanceof String text && is("text")) {
+      return isFenced(text) ? text.substring(1, text.length() - 1) : text;
+    }
+    if (stored instanceof Double || stored instanceof Boolean) {
+      return stored;
+    }
     if (stored instanceof JsonNull || !isShown()) {
       return null;
     }
-    if (stored instanceof String text) {
-      if (is("date")) {
-        return OffsetDateTime.parse(text).toInstant();
-      }
-      return isFenced(text) ? text.substring(1, text.length() - 1) : text;
+    if (stored instanceof String text && is("date")) {
+      return OffsetDateTime.parse(text).toInstant();
     }
-    if (stored instanceof Number number && !(stored instanceof Double) && is("number")) {
+    if (stored instanceof Number number && is("number")) {
       return number.doubleValue(); // JSON spells a whole one as an integer
     }
     if (stored instanceof List<?> list && (marked || !is("text"))) {
@@ -203,7 +206,7 @@ record Property(
     return stored instanceof Map<?, ?> map ? nested.toShown(map) : stored;
   }
 
-  private boolean isFenced(String text) {
+  boolean isFenced(String text) {
     return marked
         && text.length() > 1
         && text.charAt(0) == FENCE

@@ -7,7 +7,7 @@ import dev.cistern.vector.Capability;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
 import dev.cistern.vector.Metric;
-import dev.cistern.vector.spi.Backend;
+import dev.cistern.vector.spi.AbstractBackend;
 import dev.cistern.vector.spi.BackendCollection;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.ErrorReply;
@@ -17,7 +17,6 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -26,7 +25,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Creates, finds and drops Weaviate classes. */
-public final class WeaviateBackend implements Backend {
+public final class WeaviateBackend extends AbstractBackend {
   /** The adapter's name. */
   public static final String NAME = "weaviate";
 
@@ -39,21 +38,14 @@ public final class WeaviateBackend implements Backend {
   private static final Pattern COLLECTION_NAME = Pattern.compile("[A-Za-z]\\w{0,254}");
   private static final Capabilities CAPABILITIES =
       new Capabilities(
-          EnumSet.of(
-              Capability.NAMESPACES,
+          withTheUsual(
               Capability.READ_YOUR_WRITES,
               Capability.EXACT_COUNTS,
-              Capability.FILTERED_COUNT,
-              Capability.FILTERED_SCAN,
               Capability.UNNORMALISED_VECTORS,
               Capability.ANY_FIELD_NAME,
               Capability.EMPTY_LISTS,
-              Capability.LIST_FILTERS,
-              Capability.STRING_RANGES,
-              Capability.NEGATED_RANGES,
               Capability.NESTED_METADATA,
-              Capability.NUMBER_AND_BOOLEAN_LISTS,
-              Capability.INSTANTS),
+              Capability.NUMBER_AND_BOOLEAN_LISTS),
           65_535,
           MAX_RESULTS,
           List.of(
@@ -61,19 +53,24 @@ public final class WeaviateBackend implements Backend {
               "Two collections' names cannot differ in case alone.",
               "Instants lie between 1677-09-22 and 2262-04-11.",
               "Filters on nested fields, on ranges of strings, and on other clients' text and dates"
-                  + " are finished in the client, so counts and deletes read each candidate."));
+                  + " are finished in the client, so counts and deletes read each candidate.",
+              "Searches, scans and filtered counts of a class with replicas can lag after a"
+                  + " node's restart. A store that has opened one lacks READ_YOUR_WRITES and"
+                  + " EXACT_COUNTS."));
+  private static final Capabilities WITH_REPLICAS =
+      CAPABILITIES.without(Capability.READ_YOUR_WRITES, Capability.EXACT_COUNTS);
+
+  private volatile boolean hasMetReplicas;
 
   /** Makes the backend. */
-  public WeaviateBackend() {}
-
-  @Override
-  public String name() {
-    return NAME;
+  public WeaviateBackend() {
+    super(NAME, CAPABILITIES);
   }
 
+  /** At any consistency level a search returns what one replica has, and that may be behind. */
   @Override
   public Capabilities capabilities() {
-    return CAPABILITIES;
+    return hasMetReplicas ? WITH_REPLICAS : CAPABILITIES;
   }
 
   @Override
@@ -107,12 +104,17 @@ public final class WeaviateBackend implements Backend {
   }
 
   @Override
+  public Optional<String> brokenNameRule(String name) {
+    return COLLECTION_NAME.matcher(name).matches()
+        ? Optional.empty()
+        : Optional.of(
+            "a collection's name has up to 255 ASCII letters, digits and underscores, and starts"
+                + " with a letter");
+  }
+
+  @Override
   public BackendCollection<?> create(Session session, String name, int dimension, Metric metric) {
-    if (!COLLECTION_NAME.matcher(name).matches()) {
-      throw BackendException.invalid(
-          "a collection's name has up to 255 ASCII letters, digits and underscores, and starts"
-              + " with a letter");
-    }
+
     Map<String, Object> definition =
         new HashMap<>(WeaviateSchema.definition(name, dimension, metric));
     Iterator<String> otherIndexes = INDEXES_WITH_EVERY_METRIC.iterator();
@@ -120,7 +122,7 @@ public final class WeaviateBackend implements Backend {
       Request request =
           Request.post("v1", "schema").notRepeatable().body(out -> out.value(definition));
       try {
-        return WeaviateCollection.of(name, session.send(request), FieldNames.DEFAULT);
+        return opened(name, session.send(request), FieldNames.DEFAULT);
       } catch (BackendException e) {
         if (!WeaviateErrors.refusesIndex(e)) {
           throw e;
@@ -136,22 +138,10 @@ public final class WeaviateBackend implements Backend {
 
   @Override
   public Optional<BackendCollection<?>> open(Session session, String name, FieldNames fields) {
-    return find(session, name, fields).map(found -> found);
-  }
 
-  @Override
-  public Optional<CollectionInfo> describe(Session session, String name) {
-    return find(session, name, FieldNames.DEFAULT).map(it -> it.withSampledDimension(session));
-  }
-
-  private static Optional<WeaviateCollection> find(
-      Session session, String name, FieldNames fields) {
-    if (!COLLECTION_NAME.matcher(name).matches()) {
-      return Optional.empty();
-    }
     return session
         .sendIfFound(Request.get("v1", "schema", WeaviateSchema.className(name)), JsonIn::tree)
-        .map(found -> WeaviateCollection.of(name, found, fields));
+        .map(found -> opened(name, found, fields));
   }
 
   @Override
@@ -162,9 +152,7 @@ public final class WeaviateBackend implements Backend {
 
   @Override
   public void drop(Session session, String name) {
-    if (!COLLECTION_NAME.matcher(name).matches()) {
-      return;
-    }
+
     String className = WeaviateSchema.className(name);
     // The server reports success for an alias, and drops nothing.
     String found = Trees.string(session.send(Request.get("v1", "schema", className)), "class");
@@ -172,5 +160,14 @@ public final class WeaviateBackend implements Backend {
       throw BackendException.invalid("it is an alias; drop " + found + " if that is meant");
     }
     session.send(Request.delete("v1", "schema", className));
+  }
+
+  private WeaviateCollection opened(String name, JsonElement json, FieldNames fields) {
+    WeaviateSchema schema = WeaviateSchema.of(json, WeaviateSchema.className(name), fields);
+    if (schema.replicated()) {
+      hasMetReplicas = true;
+    }
+    return new WeaviateCollection(
+        new CollectionInfo(name, schema.dimension(), schema.metric()), schema);
   }
 }
