@@ -116,10 +116,13 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
     if (given == null) {
       return null;
     }
-    Slot<T> inHand = null;
+    Slot<T> slot = Waiter.slotOf(given);
+    if (slot == null) {
+      fail(Waiter.refusalOf(given));
+      return null;
+    }
+    Slot<T> inHand = slot;
     try {
-      Slot<T> slot = Waiter.slotOrThrow(given);
-      inHand = slot;
       // Only once, since an object may well be stale again by the time that a callback gets it.
       boolean unfit = checksFitness && !loans.isFit(slot);
       checksFitness &= !unfit;
@@ -130,9 +133,6 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
       Hooks.Failure failure = unfit ? Hooks.Failure.DOUBTFUL : loans.begin(slot, origin);
       inHand = null;
       return conclude(slot, failure, true);
-    } catch (PoolException refusal) {
-      fail(refusal);
-      return null;
     } catch (Throwable e) {
       if (inHand != null) {
         inHand.abandoned = true;

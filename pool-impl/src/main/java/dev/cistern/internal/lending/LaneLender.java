@@ -139,7 +139,10 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
           span.finish(lane.subject, false);
           return null;
         }
-        slot = Waiter.slotOrThrow(answer);
+        slot = Waiter.slotOf(answer);
+        if (slot == null) {
+          throw Waiter.refusalOf(answer);
+        }
       }
       if (span != null) {
         hintAt(slot);

@@ -76,13 +76,14 @@ public abstract class Waiter<T> {
         : null;
   }
 
-  /** Returns the slot that was given, or throws the refusal. */
-  @SuppressWarnings("unchecked") // An answer is one or the other.
-  static <T> Slot<T> slotOrThrow(Object given) {
-    if (given instanceof Slot) {
-      return (Slot<T>) given;
-    }
-    throw ((Supplier<PoolException>) given).get();
+  /** Returns the slot of an answer, or null if it is a refusal. */
+  @SuppressWarnings("unchecked") // A waiter is only ever given a slot of its own lane.
+  static <T> @Nullable Slot<T> slotOf(Object given) {
+    return given instanceof Slot ? (Slot<T>) given : null;
+  }
+
+  static PoolException refusalOf(Object given) {
+    return (PoolException) ((Supplier<?>) given).get();
   }
 
   final void leave() {

@@ -25,7 +25,8 @@ final class KeyNames {
   static String of(Object key) {
     if (key instanceof CharSequence || key instanceof URI || key instanceof URL) {
       String text = key.toString();
-      String masked = CREDENTIALS.matcher(text).replaceAll("***");
+      boolean mayHaveSecret = text.contains("@") || text.contains("="); // The pattern is slow.
+      String masked = mayHaveSecret ? CREDENTIALS.matcher(text).replaceAll("***") : text;
       return masked.equals(text) ? text : masked + code(text);
     }
     boolean plain =

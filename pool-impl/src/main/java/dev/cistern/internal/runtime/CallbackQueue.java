@@ -1,37 +1,34 @@
 package dev.cistern.internal.runtime;
 
+import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs tasks that are usually quick, one after another on one worker, which saves a thread switch
- * for each. If any has to wait for half a millisecond, all that are queued get workers of their
- * own.
+ * for each. While any is queued, the queue is looked at every half millisecond. If it has hardly
+ * moved, the next tasks get workers of their own.
  */
 final class CallbackQueue implements Executor {
-  private static final long PATIENCE_NANOS = 500_000;
+  private static final long LOOK_NANOS = 500_000;
+
+  /** One worker is enough if it runs this many tasks between two looks. */
+  private static final int BRISK = 16;
+
+  private static final int MOST_WORKERS_AT_ONCE = 32;
 
   private final Background background;
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
 
-  /** Stands for the worker that is clearing the queue, if there is one. */
-  private final AtomicReference<@Nullable Object> runner = new AtomicReference<>();
+  /** Counts the tasks of the worker that is clearing the queue. Null if there is none. */
+  private final AtomicReference<@Nullable AtomicInteger> runner = new AtomicReference<>();
 
-  /** Two threads may both find this false. That only sets a second watch. */
+  /** Two threads may both find this false. That only leads to a second look. */
   private volatile boolean watched;
-
-  /** A task that only shows whether the queue has moved past it. */
-  private static final class Marker implements Runnable {
-    volatile boolean reached;
-
-    @Override
-    public void run() {
-      reached = true;
-    }
-  }
 
   CallbackQueue(Background background) {
     this.background = background;
@@ -46,32 +43,40 @@ final class CallbackQueue implements Executor {
   }
 
   private boolean startRunner() {
-    Object token = new Object();
-    if (!runner.compareAndSet(null, token)) {
-      return false;
+    AtomicInteger count = new AtomicInteger();
+    boolean started = runner.compareAndSet(null, count);
+    if (started) {
+      background.execute(() -> runAll(count));
     }
-    background.execute(() -> runAll(token));
-    return true;
+    return started;
   }
 
-  private void runAll(Object token) {
+  private void runAll(AtomicInteger count) {
     do {
-      for (Runnable task; runner.get() == token && (task = tasks.poll()) != null; ) {
-        Tasks.runToTheEnd(task);
-        Thread.interrupted(); // One task's interrupt must not fail the next.
+      while (runner.get() == count && runOne()) {
+        count.setOpaque(count.getPlain() + 1);
       }
-    } while (runner.compareAndSet(token, null)
+    } while (runner.compareAndSet(count, null)
         && !tasks.isEmpty()
-        && runner.compareAndSet(null, token));
+        && runner.compareAndSet(null, count));
+  }
+
+  private boolean runOne() {
+    Runnable task = tasks.poll();
+    if (task != null) {
+      Tasks.runToTheEnd(task);
+      Thread.interrupted(); // One task's interrupt must not fail the next.
+    }
+    return task != null;
   }
 
   private void watch() {
     if (!watched) {
       watched = true;
       try {
-        Marker marker = new Marker();
-        tasks.add(marker);
-        background.executeAfter(PATIENCE_NANOS, () -> spreadUnlessReached(marker));
+        AtomicInteger count = runner.get();
+        int before = count == null ? 0 : count.get();
+        background.executeAfter(LOOK_NANOS, () -> look(count, before));
       } catch (Throwable e) {
         watched = false;
         throw e;
@@ -79,23 +84,19 @@ final class CallbackQueue implements Executor {
     }
   }
 
-  private void spreadUnlessReached(Marker marker) {
-    if (!marker.reached) {
-      runner.set(null); // Its worker may be stuck for good.
-      for (int left = tasks.size(); left > 0; left--) {
+  private void look(@Nullable AtomicInteger count, int before) {
+    // The worker is replaced, since it may be stuck for good.
+    if (count != null && count.get() - before < BRISK && runner.compareAndSet(count, null)) {
+      Iterator<Runnable> queued = tasks.iterator();
+      for (int i = 0; i < MOST_WORKERS_AT_ONCE && queued.hasNext(); i++) {
+        queued.next();
         background.execute(this::runOne);
       }
     }
     watched = false;
-    if (runner.get() != null && !tasks.isEmpty()) {
+    if (!tasks.isEmpty()) {
+      startRunner();
       watch();
-    }
-  }
-
-  private void runOne() {
-    Runnable task = tasks.poll();
-    if (task != null) {
-      Tasks.runToTheEnd(task);
     }
   }
 }

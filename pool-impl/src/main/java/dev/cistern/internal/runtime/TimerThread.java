@@ -1,6 +1,5 @@
 package dev.cistern.internal.runtime;
 
-import java.util.Iterator;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,6 +31,7 @@ final class TimerThread {
 
   private static final Clock CLOCK = new Clock(System::nanoTime, true);
   private static final NavigableSet<Due> SCHEDULE = new ConcurrentSkipListSet<>();
+  private static final Due BEFORE_ALL = new Due(0, 0, () -> {});
   private static final AtomicLong ORDERS = new AtomicLong();
   private static final Set<SharedBackground.Handle> POOLS = ConcurrentHashMap.newKeySet();
   private static volatile @Nullable Thread thread;
@@ -114,13 +114,13 @@ final class TimerThread {
 
   /** Returns when the next is due. */
   private static long runWhatIsDue(long now) {
-    for (Iterator<Due> each = SCHEDULE.iterator(); each.hasNext(); ) {
-      Due due = each.next();
+    // Not an iterator, which could miss one that is added while the one before it is running.
+    for (Due due; (due = SCHEDULE.ceiling(BEFORE_ALL)) != null; ) {
       if (due.at > now) {
         return due.at;
       }
       due.action.run();
-      each.remove();
+      SCHEDULE.remove(due);
     }
     return Clock.NEVER;
   }
