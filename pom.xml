@@ -22,8 +22,6 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- By default a JVM generates code for each kind of "a" + b that it meets, which slows its start. -->
-    <javac.stringConcat>inline</javac.stringConcat>
     <!-- A module overrides these three to switch off a check that its dependencies trip. -->
     <lint.javac>-Xlint:all</lint.javac>
     <lint.errorprone>-XepDisableWarningsInGeneratedCode</lint.errorprone>
@@ -166,7 +164,8 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
-            <compilerArgument>-XDstringConcat=${javac.stringConcat}</compilerArgument>
+            <!-- By default a JVM generates code for each kind of "a" + b that it meets. That slows its start, and fails for good if the stack is full. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
           </configuration>
         </plugin>
         <plugin>

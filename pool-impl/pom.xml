@@ -14,11 +14,6 @@
   <name>Cistern pool</name>
   <description>A fast, fair, lock-free object pool.</description>
 
-  <properties>
-    <!-- Inline concatenation would enlarge the methods that the JIT has to inline. -->
-    <javac.stringConcat>indyWithConstants</javac.stringConcat>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.cistern</groupId>

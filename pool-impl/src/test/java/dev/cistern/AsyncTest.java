@@ -8,6 +8,7 @@ import static dev.cistern.Waits.race;
 import static dev.cistern.Waits.resultOf;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cistern.pool.DestroyReason;
@@ -24,7 +25,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -248,10 +248,25 @@ class AsyncTest extends PoolFixture {
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
             new ThreadPoolExecutor.CallerRunsPolicy());
-    config.hookExecutor(isShutDown ? hooks : Executors.unconfigurableExecutorService(hooks));
+    config
+        .hookExecutor(isShutDown ? hooks : task -> hooks.execute(() -> task.run()))
+        .shutdownGrace(ofSeconds(isShutDown ? 30 : 2));
     List<Thing> things = cycle(openPool(), 2);
     hooks.shutdown();
     managed.close();
     assertThat(things).allMatch(thing -> thing.destroyed);
+  }
+
+  @Test
+  void taskThatAnExecutorDropsIsOfferedAgainRatherThanTakenFromIt() {
+    AtomicBoolean dropped = new AtomicBoolean();
+    config.hookExecutor(
+        task -> {
+          if (dropped.getAndSet(true)) {
+            new Thread(task, "hooks").start();
+          }
+        });
+    take(openPool());
+    assertThat(factory.lastThreadName(Hook.MAKE)).isEqualTo("hooks");
   }
 }

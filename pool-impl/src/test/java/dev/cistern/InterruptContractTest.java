@@ -1,10 +1,12 @@
 package dev.cistern;
 
+import static dev.cistern.Waits.failureOf;
 import static dev.cistern.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.pool.Lease;
+import dev.cistern.pool.ObjectCreationException;
 import dev.cistern.pool.PoolStats;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -56,5 +58,16 @@ class InterruptContractTest extends Contract {
         .isInstanceOf(StackOverflowError.class);
     assertThat(settle().total()).isEqualTo(9);
     log.forgive(StackOverflowError.class);
+  }
+
+  @Test
+  void hookThatInterruptsEveryThreadIsTheFactorysFailure() {
+    factory.hasLoanHooks = true;
+    openEmpty(1);
+    factory.failAlways(Hook.ACTIVATE, new InterruptedException());
+    CompletableFuture<Lease<Thing>> borrow = lender.borrowAsync();
+    Thread.interrupted(); // Set if the object came while this thread was still asking.
+    assertThat(failureOf(borrow)).isInstanceOf(ObjectCreationException.class);
+    assertThat(factory.calls(Hook.MAKE)).isEqualTo(2);
   }
 }

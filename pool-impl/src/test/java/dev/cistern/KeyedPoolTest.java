@@ -19,6 +19,7 @@ import dev.cistern.pool.Lender;
 import dev.cistern.pool.PoolClosedException;
 import dev.cistern.pool.PoolConfig;
 import dev.cistern.pool.PoolExhaustedException;
+import dev.cistern.pool.PoolListener;
 import dev.cistern.pool.PoolStats;
 import dev.cistern.pool.PooledObjectFactory;
 import dev.cistern.pool.Quota;
@@ -26,6 +27,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -308,5 +310,33 @@ class KeyedPoolTest extends PoolFixture {
         .filteredOn(thing -> thing.destroyed)
         .extracting(thing -> thing.key)
         .containsExactly("b");
+  }
+
+  @Test
+  void keyWhoseHashCodeBeginsToThrowHarmsNobody() throws InterruptedException {
+    List<Object> key = new ArrayList<>(List.of("a"));
+    try (KeyedObjectPool<Object, Object> pool =
+        Cistern.keyedPool(any -> Object::new, config.build(), Quota.upTo(1))) {
+      AtomicBoolean forgotten = new AtomicBoolean();
+      pool.addListener(
+          new PoolListener() {
+            @Override
+            public void onKeyRemoved(Object removed) {
+              forgotten.set(true);
+            }
+          });
+      List<Object> view = key.subList(0, 1);
+      Lender<Object> kept = pool.forKey(view);
+      kept.borrow().invalidate();
+      key.add("b"); // From here on the view throws ConcurrentModificationException.
+      eventually(
+          () -> {
+            ticker.jump(ofSeconds(1));
+            assertThat(forgotten).isTrue();
+          });
+      kept.borrow().close();
+      pool.forKey("c").borrow().close();
+      assertThat(pool.stats().idle()).isEqualTo(2);
+    }
   }
 }

@@ -296,7 +296,11 @@ class ObservabilityTest extends PoolFixture {
             List.of("ann", "hunter2"),
             "jdbc:postgresql://db/shop?user=ann&password=hunter2&ssl=true",
             "jdbc:oracle:thin:ann/hunter2@db",
-            URI.create("redis://ann:hunter2@db:6379"));
+            URI.create("redis://ann:hunter2@db:6379"),
+            "redis://ann:#hunter2@db",
+            "ann:hunter2@tcp(db:3306)/shop",
+            "host=db password = hunter2",
+            "Server=db;pass={a;hunter2}");
     try (KeyedObjectPool<Object, Object> pool =
         Cistern.keyedPool(key -> () -> null, config.build(), Quota.upTo(1))) {
       for (Object key : keys) {
@@ -310,6 +314,7 @@ class ObservabilityTest extends PoolFixture {
           .matches("Login#\\p{XDigit}{8}")
           .isNotEqualTo(pool.nameOf(new Login("bob", "x")));
       assertThat(pool.nameOf(keys.get(4))).startsWith("redis://***@db:6379#");
+      assertThat(pool.nameOf("ann@example.com")).isEqualTo("ann@example.com");
       assertThat(pool.nameOf("eu-1")).isEqualTo("eu-1");
     }
   }

@@ -4,10 +4,13 @@ import static dev.cistern.Waits.eventually;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cistern.pool.DestroyReason;
 import dev.cistern.pool.PoolStats;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -99,5 +102,38 @@ class StalenessContractTest extends Contract {
     validate.awaitArrival();
     advance(ofMillis(500));
     assertThat(borrow.thing()).isNotSameAs(thing);
+  }
+
+  @Test
+  void testOnCreateIsAbortedToo() {
+    config.testOnCreate(true).validationTimeout(ofMillis(500));
+    openEmpty(1);
+    Gate validate = factory.gateOnce(Hook.VALIDATE);
+    factory.onAbort = validate::open;
+    Borrow borrow = queue();
+    validate.awaitArrival();
+    advance(ofMillis(500));
+    assertThat(borrow.failure()).hasMessageContaining("validationTimeout");
+    assertThat(destroyed(DestroyReason.VALIDATION_FAILED)).isEqualTo(1);
+  }
+
+  @Test
+  void objectThatIsMadeLateIsNotAborted() {
+    config.creationTimeout(ofMillis(100));
+    openEmpty(1);
+    AtomicInteger aborts = new AtomicInteger();
+    factory.onAbort = aborts::incrementAndGet;
+    CountDownLatch making = new CountDownLatch(1);
+    factory.once(
+        Hook.MAKE,
+        () -> {
+          making.countDown();
+          catchThrowable(new CountDownLatch(1)::await);
+        });
+    queue();
+    eventually(() -> assertThat(making.getCount()).isZero());
+    advance(ofMillis(100));
+    awaitIdle(1);
+    assertThat(aborts).hasValue(0);
   }
 }

@@ -81,4 +81,19 @@ class StaticInitialiserTest {
       assertThat(pool.use(String::toString)).isEqualTo("ab");
     }
   }
+
+  private static final class HasAFactoryFromElsewhere {
+    static final ScriptedFactory FACTORY = new ScriptedFactory();
+
+    static {
+      try (ObjectPool<Thing> pool = Cistern.pool(FACTORY.forKey(null))) {
+        pool.warmUp(1).join();
+      }
+    }
+  }
+
+  @Test
+  void factoryFromAnotherFileStaysInTheBackground() {
+    assertThat(HasAFactoryFromElsewhere.FACTORY.lastThreadName(Hook.MAKE)).contains("-worker-");
+  }
 }

@@ -45,8 +45,8 @@ record Admissions<T>(
       expire(ticket);
     }
     // Only now, so that if this counts as a failure to make, the waiter is there to be told.
-    if (waiter.rejected != null) {
-      dispatcher.collect(waiter.rejected);
+    if (waiter.unusable != null) {
+      dispatcher.collect(waiter.unusable);
     }
     if (ticket.isQueued() && (waiter.maxWait <= 0 || tenant.queue.size() > maxWaiters)) {
       // Nobody is turned away because sleepers have not yet picked up their objects.

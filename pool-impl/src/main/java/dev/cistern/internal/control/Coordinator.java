@@ -26,6 +26,10 @@ public final class Coordinator<T> implements Desk<T>, CommandRunner.Owner {
   private static final AtomicInteger POOL_NUMBERS = new AtomicInteger();
   private static final int TIMERS_PER_COMMAND = 128;
 
+  static {
+    StaticState.initialise();
+  }
+
   public final Management<T> management;
 
   private final Background background;
@@ -40,12 +44,13 @@ public final class Coordinator<T> implements Desk<T>, CommandRunner.Owner {
   private final Repair<T> repair;
 
   /** Stands for a spell in which the only commands have been polls that missed. */
-  private volatile @Nullable Object lull;
+  private volatile @Nullable Object quietSpell;
 
   private boolean pollMissed;
   private boolean needsAlarm;
 
-  public Coordinator(PoolConfig config, Background.Factory backgrounds) {
+  /** Takes the class of the user's factory, or of the function that gives factories. */
+  public Coordinator(PoolConfig config, Class<?> factory, Background.Factory backgrounds) {
     requireNonNull(config, "config");
     String name = config.name().orElseGet(() -> "cistern-" + POOL_NUMBERS.incrementAndGet());
     Settings settings = new Settings(config);
@@ -58,7 +63,8 @@ public final class Coordinator<T> implements Desk<T>, CommandRunner.Owner {
     runner = new CommandRunner(this, clock, mishap, background);
     timers = new Timers(background);
     events = new Events(subject, background);
-    UserCode userCode = new UserCode(background, config.hookExecutor(), config.callbackExecutor());
+    UserCode userCode =
+        new UserCode(background, factory, config.hookExecutor(), config.callbackExecutor());
     Loans<T> loans = new Loans<>(settings, clock, mishap, this, userCode, events);
 
     // Each part is given the ones before it that it uses, so they cannot depend on each other.
@@ -157,17 +163,17 @@ public final class Coordinator<T> implements Desk<T>, CommandRunner.Owner {
 
   /** A poll that finds nothing has started all that it could, so another would change nothing. */
   private void rememberMiss(Tenant<T> tenant, Waiter<T> waiter) {
-    if (lull == null || waiter.repeated) {
-      lull = new Object();
+    if (quietSpell == null || waiter.repeated) {
+      quietSpell = new Object();
     }
-    tenant.lane.lastMiss = lull;
+    tenant.lane.lastMiss = quietSpell;
     pollMissed = true;
   }
 
   @Override
   public boolean wouldMissAgain(Lane<T> lane) {
     Object missedIn = lane.lastMiss;
-    return missedIn != null && runner.isIdle() && missedIn == lull;
+    return missedIn != null && runner.isIdle() && missedIn == quietSpell;
   }
 
   @Override
@@ -226,8 +232,8 @@ public final class Coordinator<T> implements Desk<T>, CommandRunner.Owner {
   @Override
   public void afterCommand() {
     dispatcher.settle();
-    if (!pollMissed && lull != null) {
-      lull = null;
+    if (!pollMissed && quietSpell != null) {
+      quietSpell = null;
     }
     pollMissed = false;
     if (!needsAlarm && isAnybodyWaiting()) {
@@ -242,6 +248,7 @@ public final class Coordinator<T> implements Desk<T>, CommandRunner.Owner {
 
   @Override
   public void repair(Throwable cause) {
+    events.repairing(cause);
     pollMissed = false;
     repair.run();
     dispatcher.settle();
@@ -249,6 +256,5 @@ public final class Coordinator<T> implements Desk<T>, CommandRunner.Owner {
       shutdown.resume();
     }
     afterCommand();
-    events.repaired(cause);
   }
 }

@@ -52,7 +52,7 @@ record Dispatcher<T>(
         supply.plan(source);
       }
       supply.startMaking();
-      while (worklist.isEmpty() && needsFewerObjects() && fetchSpare()) {
+      while (worklist.isEmpty() && needsFewerObjects() && fetchFromDonor()) {
         // One object at a time: each changes who needs what.
       }
     } while (!worklist.isEmpty());
@@ -100,17 +100,17 @@ record Dispatcher<T>(
       route(source.shelf.removeFirst());
     }
     while (source.hasShares()
-        && (source.shares.isOverdrawn() || !source.claimants.isEmpty())
-        && fetchSpare()) {
+        && (source.tenantBudget.isOverdrawn() || !source.claimants.isEmpty())
+        && fetchFromDonor()) {
       // As in settle.
     }
   }
 
   /** Routes one idle object that is not within a reservation. Returns false if there is none. */
-  private boolean fetchSpare() {
+  private boolean fetchFromDonor() {
     while (!worklist.donors.isEmpty()) {
       Tenant<T> donor = worklist.takeDonor();
-      Place<T> place = takeSpare(donor);
+      Place<T> place = takeDonation(donor);
       if (place != null) {
         worklist.enlistDonor(donor, runner.now()); // The others give one before it gives another.
         return route(place);
@@ -119,7 +119,7 @@ record Dispatcher<T>(
     return false;
   }
 
-  private @Nullable Place<T> takeSpare(Tenant<T> donor) {
+  private @Nullable Place<T> takeDonation(Tenant<T> donor) {
     Source<T> source = donor.source;
     if (!source.remaining.isAboveReserve()) {
       return null;
@@ -128,7 +128,7 @@ record Dispatcher<T>(
     if (!source.shelf.isEmpty() && (source.isKey() || inventory.remaining.isOverdrawn())) {
       return source.shelf.removeLast();
     }
-    Slot<T> slot = donor.share.isAboveReserve() ? donor.lane.takeIdle(false) : null;
+    Slot<T> slot = donor.account.isAboveReserve() ? donor.lane.takeIdle(false) : null;
     return slot == null ? null : Place.of(slot);
   }
 
@@ -143,20 +143,20 @@ record Dispatcher<T>(
     Pooled<T> pooled = place.pooled();
     Slot<T> slot = pooled.slot;
     Tenant<T> home = slot == null ? null : Tenant.of(slot.lane);
-    boolean spare =
-        source.remaining.isAboveReserve() && (home == null || home.share.isAboveReserve());
+    boolean unreserved =
+        source.remaining.isAboveReserve() && (home == null || home.account.isAboveReserve());
     if (slot != null && !Slot.isTimed(slot.stamp())) {
       place.usedUntil(runner.now());
     }
-    if (destroyIfDoomed(place, spare)) {
+    if (destroyIfDoomed(place, unreserved)) {
       return true;
     }
-    if (home != null && (home.closed || (spare && source.shares.isOverdrawn()))) {
+    if (home != null && (home.closed || (unreserved && source.tenantBudget.isOverdrawn()))) {
       seating.unseat(place);
       home = null;
     }
     Tenant<T> taker = takerOf(source, home);
-    Source<T> evictor = spare ? supply.evictor() : null;
+    Source<T> evictor = unreserved ? supply.evictor() : null;
     boolean stale = pooled.isStale(runner.now());
     // An object just made or validated for a waiter is never evicted ahead of that waiter. A stale
     // one from the shelf is always spare: its own key's waiters have had all that they need.
@@ -177,7 +177,7 @@ record Dispatcher<T>(
     return true;
   }
 
-  private boolean destroyIfDoomed(Place<T> place, boolean spare) {
+  private boolean destroyIfDoomed(Place<T> place, boolean unreserved) {
     Pooled<T> pooled = place.pooled();
     DestroyReason doom = pooled.doom;
     if (pooled.failure != null) {
@@ -187,7 +187,7 @@ record Dispatcher<T>(
     } else if (runner.now() >= pooled.expiresAt && (place.rested || !pooled.untried)) {
       // A new object gets one chance even under the shortest lifetime, or nobody would be served.
       lifecycle.destroy(place, DestroyReason.LIFETIME);
-    } else if (spare && inventory.remaining.isOverdrawn()) {
+    } else if (unreserved && inventory.remaining.isOverdrawn()) {
       lifecycle.destroy(place, DestroyReason.SURPLUS);
     } else {
       return false;
@@ -201,7 +201,7 @@ record Dispatcher<T>(
     if (home == null) {
       return other != null && source.hasRoomFor(other) ? other : null;
     }
-    if (other != null && home.share.isAboveReserve() && other.rank < home.firstNumber()) {
+    if (other != null && home.account.isAboveReserve() && other.rank < home.firstNumber()) {
       return other;
     }
     return home.queue.size() > 0 ? home : null;
@@ -211,7 +211,7 @@ record Dispatcher<T>(
     Source<T> first = inventory.sources.first(); // Only a plain pool has shares.
     Source<T> shared = first != null && first.hasShares() ? first : null;
     Object wanting = null;
-    if (needsFewerObjects() || (shared != null && shared.shares.isOverdrawn())) {
+    if (needsFewerObjects() || (shared != null && shared.tenantBudget.isOverdrawn())) {
       wanting = Loans.OTHER_LANES;
     } else if (shared != null && !shared.claimants.isEmpty()) {
       wanting = shared.claimants.size() == 1 ? shared.claimants.first().lane : Loans.OTHER_LANES;

@@ -67,7 +67,7 @@ record Housekeeper<T>(
     private final List<Place<T>> idle;
 
     /** After a pause of the whole process, holders get a moment to finish. */
-    private final boolean sparesLoans;
+    private final boolean waitsForHolders;
 
     private long nextAt = Clock.NEVER;
     private int active;
@@ -77,8 +77,8 @@ record Housekeeper<T>(
       this.source = source;
       this.idle = new ArrayList<>(source.shelf);
       boolean paused = clock.isRealTime() && now - source.sweepPlannedAt > settings.sweepPeriod;
-      this.sparesLoans = paused && !source.loansWereSpared;
-      source.loansWereSpared = sparesLoans;
+      this.waitsForHolders = paused && !source.waitedForHolders;
+      source.waitedForHolders = waitsForHolders;
     }
 
     void run() {
@@ -148,7 +148,7 @@ record Housekeeper<T>(
       } else if (Slot.isIdle(stamp)) {
         idle.add(place);
       } else if (Slot.isLent(stamp)) {
-        sweepBy(sparesLoans ? now + settings.sweepPeriod : leaks.inspect(slot, stamp));
+        sweepBy(waitsForHolders ? now + settings.sweepPeriod : leaks.inspect(slot, stamp));
       }
     }
 

@@ -42,10 +42,10 @@ final class Inventory<T> {
   final NavigableSet<Source<T>> forWaiters = new TreeSet<>(Comparator.comparingLong(s -> s.rank));
 
   /** The sources that would make a spare object if they had a place. They never evict for it. */
-  final Set<Source<T>> forSpares = new LinkedHashSet<>();
+  Set<Source<T>> forSpares = new LinkedHashSet<>();
 
   /** The sources with a warm-up, oldest first. */
-  final Set<Source<T>> warming = new LinkedHashSet<>();
+  Set<Source<T>> warming = new LinkedHashSet<>();
 
   /** At least what those need of the unreserved places. */
   long neededByWarmUps;
@@ -63,8 +63,8 @@ final class Inventory<T> {
     total.clear();
     remaining.clear();
     forWaiters.clear();
-    forSpares.clear();
-    warming.clear();
+    forSpares = new LinkedHashSet<>();
+    warming = new LinkedHashSet<>();
     waiting = 0;
   }
 
@@ -73,8 +73,8 @@ final class Inventory<T> {
     Source<T> first = sources.first();
     total.checkCovers(maxTotal, 0);
     if (first != null && !first.isKey()) {
-      first.shares.checkCovers(maxTotal, 0);
-      first.shares.cap = maxTotal;
+      first.tenantBudget.checkCovers(maxTotal, 0);
+      first.tenantBudget.cap = maxTotal;
     }
     total.cap = maxTotal;
     remaining.cap = maxTotal;

@@ -48,16 +48,20 @@ final class Job<T> {
   /** For a make: why its object is no longer wanted. */
   @Nullable DestroyReason doom;
 
-  // Set by Jobs.start.
+  // Set by Jobs.prepare.
   @Nullable InterruptibleCall call;
   Runnable finish = () -> {};
-  final Timers.Timer patience;
-  final Timers.Timer timeout;
+  final Timers.Timer overdueTimer;
+  final Timers.Timer timeoutTimer;
+
+  /** For a make: its object and the time, once {@code testOnCreate} has begun. */
+  volatile @Nullable Test<T> test;
+
+  record Test<T>(T object, long startedAt) {}
 
   // Written by the hook's thread, and read once the call is over.
   @Nullable T made;
   Hooks.@Nullable Failure failure;
-  boolean validated;
   long nanos;
 
   Job(Kind kind, Place<T> place, Source<T> serves, long now, Jobs<T> jobs) {
@@ -67,8 +71,8 @@ final class Job<T> {
     this.startedAt = now;
     this.promised = kind != Kind.DESTROY || serves != place.source;
     this.throttled = promised && kind != Kind.VALIDATE;
-    this.patience = new Timers.Timer(() -> jobs.stopWaitingFor(this));
-    this.timeout = new Timers.Timer(() -> jobs.timeOut(this));
+    this.overdueTimer = new Timers.Timer(() -> jobs.stopWaitingFor(this));
+    this.timeoutTimer = new Timers.Timer(() -> jobs.timeOut(this));
   }
 
   InterruptibleCall call() {

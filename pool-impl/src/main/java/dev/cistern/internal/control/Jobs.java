@@ -10,7 +10,6 @@ import dev.cistern.internal.runtime.UserCode;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Starts {@link Job}s, and keeps those that take too long from holding anybody up. */
 record Jobs<T>(
@@ -57,21 +56,28 @@ record Jobs<T>(
       long patience =
           job.kind == Job.Kind.VALIDATE
               ? Math.max(LEAST_VALIDATION_PATIENCE, 3 * job.serves.validationNanos)
-              : settings.patience;
-      timers.set(job.patience, Clock.plus(job.startedAt, patience));
+              : settings.jobPatience;
+      timers.set(job.overdueTimer, Clock.plus(job.startedAt, patience));
     }
-    if (job.kind != Job.Kind.DESTROY && !job.timedOut) {
-      long limit =
-          job.kind == Job.Kind.MAKE ? settings.creationTimeout : settings.validationTimeout;
-      timers.set(job.timeout, Clock.plus(job.startedAt, limit));
-    }
+    setTimeout(job);
     runner.afterwards(() -> userCode.runHook(job.call()));
     worklist.review(job.place.source);
   }
 
+  void setTimeout(Job<T> job) {
+    if (job.kind == Job.Kind.DESTROY || job.timedOut || job.place.job != job) {
+      return;
+    }
+    Job.Test<T> test = job.test;
+    long limit = job.kind == Job.Kind.MAKE ? settings.creationTimeout : settings.validationTimeout;
+    long testEnds =
+        test == null ? Clock.NEVER : Clock.plus(test.startedAt(), settings.validationTimeout);
+    timers.set(job.timeoutTimer, Math.min(Clock.plus(job.startedAt, limit), testEnds));
+  }
+
   private void cancelTimers(Job<T> job) {
-    timers.cancel(job.patience);
-    timers.cancel(job.timeout);
+    timers.cancel(job.overdueTimer);
+    timers.cancel(job.timeoutTimer);
   }
 
   /** Lets other jobs start in the place of one that is slow. */
@@ -117,15 +123,22 @@ record Jobs<T>(
       job.timedOut = true;
       return;
     }
-    runner.afterwards(
-        () ->
-            background.execute(() -> job.call().breakOff(() -> abortObject(job.serves, job.made))));
+    Runnable abortTest =
+        () -> {
+          Job.Test<T> test = job.test;
+          if (test != null) {
+            abortObject(job.serves, test.object());
+          }
+        };
+    runner.afterwards(() -> background.execute(() -> job.call().breakOff(abortTest)));
     job.timedOut = true;
-    String limit = Clock.format(settings.creationTimeout);
-    outages.makeFailed(
-        job.serves,
-        new TimeoutException("makeObject took longer than creationTimeout (" + limit + ")"),
-        false);
+    String why =
+        runner.now() - job.startedAt >= settings.creationTimeout
+            ? "makeObject took longer than creationTimeout ("
+                + Clock.format(settings.creationTimeout)
+            : "a new object's validation took longer than validationTimeout ("
+                + Clock.format(settings.validationTimeout);
+    outages.makeFailed(job.serves, new TimeoutException(why + ")"), false);
   }
 
   /** Breaks off a validation. The user's executor may be full of hung ones, so it is not used. */
@@ -137,11 +150,9 @@ record Jobs<T>(
             background.execute(() -> validation.breakOff(() -> abortObject(place.source, object))));
   }
 
-  private void abortObject(Source<T> source, @Nullable T object) {
+  private void abortObject(Source<T> source, T object) {
     try {
-      if (object != null) {
-        source.hooks.factory.abortObject(object);
-      }
+      source.hooks.factory.abortObject(object);
     } catch (Throwable thrown) {
       events.abortFailed(source.subject, thrown);
     }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.cistern.internal.lending.LaneLender;
 import dev.cistern.internal.observe.Events;
 import dev.cistern.internal.runtime.Timers;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sources that a pool looks after, and for a keyed pool the map that finds them. Any thread may
@@ -27,7 +29,7 @@ record Keys<T>(Timers timers, Inventory<T> inventory, Worklist<T> worklist, Even
   Tenant<T> find(LaneLender<T> lender) {
     Tenant<T> tenant = Tenant.of(lender.lane);
     Source<T> source = tenant.source;
-    LaneLender<T> current = source.forgotten ? inventory.lendersByKey.get(keyOf(source)) : null;
+    LaneLender<T> current = source.forgotten ? withKey(source, inventory.lendersByKey::get) : null;
     return current == null ? tenant : Tenant.of(current.lane);
   }
 
@@ -38,8 +40,9 @@ record Keys<T>(Timers timers, Inventory<T> inventory, Worklist<T> worklist, Even
     Source<T> source = Tenant.of(lender.lane).source;
     if (source.isKey() && !inventory.closing) {
       if (source.forgotten) {
+        LaneLender<T> own = requireNonNull(source.lender);
         LaneLender<T> current =
-            inventory.lendersByKey.putIfAbsent(keyOf(source), requireNonNull(source.lender));
+            withKey(source, key -> inventory.lendersByKey.putIfAbsent(key, own));
         source = current == null ? source : Tenant.of(current.lane).source;
         source.forgotten = false;
         lender.lane = source.common.lane;
@@ -52,12 +55,21 @@ record Keys<T>(Timers timers, Inventory<T> inventory, Worklist<T> worklist, Even
   void forget(Source<T> source) {
     source.forgotten = true;
     source.backOff.recover();
-    inventory.lendersByKey.remove(keyOf(source), source.lender);
+    withKey(source, key -> inventory.lendersByKey.remove(key, source.lender));
     inventory.sources.remove(source);
     worklist.removeDonor(source.common);
     timers.cancel(source.retry);
     timers.cancel(source.sweep);
     events.keyRemoved(keyOf(source));
+  }
+
+  /** A key whose {@code hashCode} or {@code equals} has begun to throw is just not in the map. */
+  private static <R> @Nullable R withKey(Source<?> source, Function<Object, @Nullable R> lookUp) {
+    try {
+      return lookUp.apply(keyOf(source));
+    } catch (RuntimeException brokenKey) {
+      return null;
+    }
   }
 
   private static Object keyOf(Source<?> source) {

@@ -51,7 +51,8 @@ record Lifecycle<T>(
       // A factory that repeats itself must not have hooks run on an object that may be on loan.
       if (made != null && settings.config.testOnCreate() && registry.find(made) == null) {
         job.failure = Hooks.Failure.ABORTED;
-        job.validated = true;
+        job.test = new Job.Test<>(made, clock.now());
+        runner.post(() -> jobs.setTimeout(job));
         job.failure = hooks.check(made);
       }
     } finally {
@@ -86,7 +87,7 @@ record Lifecycle<T>(
 
   private void admit(Job<T> job, Pooled<T> pooled) {
     Source<T> source = job.serves;
-    boolean aborted = job.validated && job.call().wasBrokenOff();
+    boolean aborted = job.test != null && job.call().wasBrokenOff();
     pooled.doom = job.doom;
     pooled.failure = aborted ? Hooks.Failure.ABORTED : job.failure;
     pooled.untried = !aborted; // Or its failure would be counted twice.
@@ -94,7 +95,7 @@ record Lifecycle<T>(
     worklist.route(job.place);
     events.created(source.subject, job.nanos);
     if (pooled.failure == null) {
-      source.backOff.made(job.validated);
+      source.backOff.made(job.test != null);
       warmUps.completeThoseThatAreDone(source);
     }
   }

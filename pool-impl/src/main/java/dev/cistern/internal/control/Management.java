@@ -274,7 +274,7 @@ public final class Management<T> {
   /** When this returns, no new loan can begin. */
   public CompletableFuture<Void> shutdown() {
     boolean first = closed.compareAndSet(false, true);
-    userCode.hurry();
+    userCode.hurry(settings.shutdownGrace / 2);
     run(shutdown::begin);
     Jmx bean = jmx;
     if (first && bean != null) {

@@ -37,10 +37,10 @@ record Queues<T>(
    * Counts waiters that have come or gone. In a long queue for a full pool, which is where speed
    * matters most, one more or less changes no decision, and the dispatcher is not troubled.
    */
-  void count(Tenant<T> tenant, int waiters, boolean firstIsLookedAfter) {
+  void count(Tenant<T> tenant, int waiters, boolean firstNeedsNothing) {
     tenant.source.waiting += waiters;
     inventory.waiting += waiters;
-    if (firstIsLookedAfter && tenant.source.isFull(inventory.total.cap)) {
+    if (firstNeedsNothing && tenant.source.isFull(inventory.total.cap)) {
       worklist.publish(tenant);
     } else {
       worklist.review(tenant);

@@ -36,6 +36,7 @@ record Repair<T>(
     }
   }
 
+  /** Deques and hash sets are replaced: an error inside one can leave what clearing it misses. */
   private void clearDerived() {
     timers.clear();
     worklist.clear();
@@ -75,7 +76,7 @@ record Repair<T>(
     if (slot != null && slot.abandoned) {
       // Nobody knows which of its hooks have run.
       slot.pooled.doom = DestroyReason.INVALIDATED;
-      slot.takeFromDeadThread();
+      slot.takeAbandoned();
     }
     if (place.job == null && (slot == null || slot.recall() || Slot.isHeld(slot.stamp()))) {
       worklist.route(place);

@@ -41,7 +41,7 @@ record Seating<T>(CommandRunner runner, Worklist<T> worklist, Census<T> census) 
 
   /** Drops a closed share once its last loan has ended. */
   void dropIfDone(Tenant<T> tenant) {
-    if (tenant.closed && tenant.share.used() == 0 && tenant.queue.size() == 0) {
+    if (tenant.closed && tenant.account.used() == 0 && tenant.queue.size() == 0) {
       tenant.source.tenants.remove(tenant);
       worklist.removeDonor(tenant);
     }

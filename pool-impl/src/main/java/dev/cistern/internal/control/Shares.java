@@ -26,7 +26,7 @@ record Shares<T>(
     }
     Tenant<T> tenant = inventory.sharesByName.get(name);
     if (tenant == null) {
-      source.shares.checkCovers(source.shares.cap, quota.reserved());
+      source.tenantBudget.checkCovers(source.tenantBudget.cap, quota.reserved());
       tenant =
           new Tenant<>(source, source.subject.forTenant(name), quota, quota.max(), loans, worklist);
       tenant.handle = handles.apply(tenant.lane);
@@ -34,7 +34,7 @@ record Shares<T>(
     }
     if (!source.tenants.contains(tenant)) {
       source.tenants.add(tenant);
-      tenant.share.enrol();
+      tenant.account.enrol();
       worklist.review(tenant);
     }
     return requireNonNull(tenant.handle);
@@ -45,7 +45,7 @@ record Shares<T>(
       return;
     }
     tenant.closed = true;
-    tenant.share.dropReservation();
+    tenant.account.dropReservation();
     queues.refuseAll(tenant, Refusals.closed(tenant.lane.subject));
     for (Place<T> place : tenant.places) {
       if (requireNonNull(place.slot()).recall()) {

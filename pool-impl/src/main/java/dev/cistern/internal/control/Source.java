@@ -47,7 +47,7 @@ final class Source<T> extends Chain.Link<Source<T>> {
 
   long sweptAt;
   long sweepPlannedAt;
-  boolean loansWereSpared;
+  boolean waitedForHolders;
   Census.@Nullable Tally lastTally;
 
   // The rest is derived.
@@ -59,7 +59,7 @@ final class Source<T> extends Chain.Link<Source<T>> {
   final Budget.Account remaining;
 
   /** Divides the objects among the tenants. */
-  final Budget shares;
+  final Budget tenantBudget;
 
   /**
    * The tenants whose waiters could take an object from outside their lane, first in line first.
@@ -67,10 +67,10 @@ final class Source<T> extends Chain.Link<Source<T>> {
   final NavigableSet<Tenant<T>> claimants = new TreeSet<>(Comparator.comparingLong(t -> t.rank));
 
   /** Idle objects in no lane, freshest first: the stale, and those kept for a reservation. */
-  final Deque<Place<T>> shelf = new ArrayDeque<>(0);
+  Deque<Place<T>> shelf = new ArrayDeque<>(0);
 
   /** The jobs that the waiters are counting on, oldest first. */
-  final Set<Job<T>> promisedJobs = new LinkedHashSet<>(2);
+  Set<Job<T>> promisedJobs = new LinkedHashSet<>(2);
 
   /** The objects that exist and are not being destroyed. */
   int live;
@@ -105,7 +105,7 @@ final class Source<T> extends Chain.Link<Source<T>> {
     this.hooks = hooks;
     this.total = inventory.total.new Account(quota);
     this.remaining = inventory.remaining.new Account(quota);
-    this.shares = new Budget(isKey() ? Integer.MAX_VALUE : config.maxTotal());
+    this.tenantBudget = new Budget(isKey() ? Integer.MAX_VALUE : config.maxTotal());
     this.spares = new Spares(config.initialSize());
     this.forecast = config.adaptive() ? new Forecast() : null;
     this.retry = new Timers.Timer(() -> worklist.review(this));
@@ -124,7 +124,7 @@ final class Source<T> extends Chain.Link<Source<T>> {
 
   /** Returns whether its waiters can get an object only by a return to their own lane. */
   boolean isFull(int cap) {
-    return common.share.used() >= Math.min(total.max, cap)
+    return common.account.used() >= Math.min(total.max, cap)
         && !hasShares()
         && rank == Budget.UNRANKED;
   }
@@ -165,10 +165,10 @@ final class Source<T> extends Chain.Link<Source<T>> {
   void clearDerived() {
     total.enrol();
     remaining.enrol();
-    shares.clear();
+    tenantBudget.clear();
     claimants.clear();
-    shelf.clear();
-    promisedJobs.clear();
+    shelf = new ArrayDeque<>(0);
+    promisedJobs = new LinkedHashSet<>(2);
     live = runningJobs = promisedMakes = throttledJobs = overdueValidations = waiting = 0;
     demand = reservedDemand = 0;
     rank = Budget.UNRANKED;
@@ -182,13 +182,13 @@ final class Source<T> extends Chain.Link<Source<T>> {
    */
   private long commonRoomNow() {
     int tiedUp = runningJobs - promisedJobs.size();
-    long lacking = shares.cap - (long) (total.used() - tiedUp);
-    return Math.max(0, shares.commonRoom() - Math.max(0, Math.min(tiedUp, lacking)));
+    long lacking = tenantBudget.cap - (long) (total.used() - tiedUp);
+    return Math.max(0, tenantBudget.commonRoom() - Math.max(0, Math.min(tiedUp, lacking)));
   }
 
   /** Returns whether a tenant may now take an object that is in no lane. */
   boolean hasRoomFor(Tenant<T> tenant) {
-    return tenant.share.room() > 0 && (tenant.share.roomInReserve() > 0 || commonRoomNow() > 0);
+    return tenant.account.room() > 0 && (tenant.account.roomInReserve() > 0 || commonRoomNow() > 0);
   }
 
   /** Returns how many more objects the waiters could take now, if there were enough. */
@@ -201,7 +201,7 @@ final class Source<T> extends Chain.Link<Source<T>> {
     long reserved = Math.max(0, objects - (reservedDemand - tenant.reservedDemand));
     long ownBurst = (long) tenant.demand - tenant.reservedDemand;
     long othersBurst = demand - reservedDemand - ownBurst;
-    long burst = Math.min(shares.commonRoom(), objects - reservedDemand) - othersBurst;
+    long burst = Math.min(tenantBudget.commonRoom(), objects - reservedDemand) - othersBurst;
     return Math.min(tenant.reservedDemand, reserved) + Math.max(0, Math.min(ownBurst, burst));
   }
 }

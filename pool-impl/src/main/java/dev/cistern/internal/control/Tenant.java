@@ -35,11 +35,11 @@ final class Tenant<T> extends Chain.Link<Tenant<T>> {
 
   // The rest is derived.
 
-  /** This tenant's part of {@link Source#shares}. */
-  final Budget.Account share;
+  /** This tenant's part of {@link Source#tenantBudget}. */
+  final Budget.Account account;
 
   /** The objects in a share's lane. The common tenant has no need of the list. */
-  final Set<Place<T>> places = new LinkedHashSet<>(0);
+  Set<Place<T>> places = new LinkedHashSet<>(0);
 
   /** Whether the oldest waiter has been woken to compete for an object and has yet to do so. */
   boolean nudging;
@@ -69,7 +69,7 @@ final class Tenant<T> extends Chain.Link<Tenant<T>> {
       Worklist<T> worklist) {
     this.source = source;
     this.quota = quota;
-    this.share = source.shares.new Account(quota);
+    this.account = source.tenantBudget.new Account(quota);
     this.lane = new Lane<>(this, subject, loans, source.hooks, mostObjects);
     this.overtakingEnds = new Timers.Timer(() -> worklist.review(this));
   }
@@ -81,7 +81,7 @@ final class Tenant<T> extends Chain.Link<Tenant<T>> {
 
   /** Adds an object in this tenant's lane to the counts or, given -1, takes it out. */
   void count(Place<T> place, int sign) {
-    share.add(sign);
+    account.add(sign);
     if (this != source.common) {
       boolean unused = sign > 0 ? places.add(place) : places.remove(place);
     }
@@ -89,8 +89,8 @@ final class Tenant<T> extends Chain.Link<Tenant<T>> {
 
   /** Empties what is derived, so that it can be counted again. */
   void clearDerived() {
-    share.enrol();
-    places.clear();
+    account.enrol();
+    places = new LinkedHashSet<>(0);
     nudging = onWorklist = isDonor = false;
     demand = reservedDemand = 0;
     rank = Budget.UNRANKED;

@@ -14,10 +14,10 @@ import java.util.TreeSet;
 /** What a command has touched, and the {@link Dispatcher} has yet to look at. */
 final class Worklist<T> {
   /** Objects that the coordinator holds, and that need somewhere to go. */
-  final Queue<Place<T>> places = new ArrayDeque<>();
+  Queue<Place<T>> places = new ArrayDeque<>();
 
-  final Queue<Tenant<T>> tenants = new ArrayDeque<>();
-  final Queue<Source<T>> sources = new ArrayDeque<>();
+  Queue<Tenant<T>> tenants = new ArrayDeque<>();
+  Queue<Source<T>> sources = new ArrayDeque<>();
 
   /** The tenants that may have idle objects to spare, longest unused first. */
   final NavigableSet<Tenant<T>> donors =
@@ -44,9 +44,9 @@ final class Worklist<T> {
   }
 
   void clear() {
-    places.clear();
-    tenants.clear();
-    sources.clear();
+    places = new ArrayDeque<>();
+    tenants = new ArrayDeque<>();
+    sources = new ArrayDeque<>();
     donors.clear();
   }
 
@@ -142,14 +142,14 @@ final class Worklist<T> {
     }
 
     Source<T> source = tenant.source;
-    int demand = tenant.nudging ? 0 : Math.min(tenant.queue.size(), tenant.share.roomInQuota());
-    int reservedDemand = Math.min(demand, tenant.share.roomInReserve());
+    int demand = tenant.nudging ? 0 : Math.min(tenant.queue.size(), tenant.account.roomInQuota());
+    int reservedDemand = Math.min(demand, tenant.account.roomInReserve());
     source.demand += demand - tenant.demand;
     source.reservedDemand += reservedDemand - tenant.reservedDemand;
     tenant.demand = demand;
     tenant.reservedDemand = reservedDemand;
 
-    long rank = demand == 0 ? Budget.UNRANKED : tenant.share.rank(tenant.firstNumber());
+    long rank = demand == 0 ? Budget.UNRANKED : tenant.account.rank(tenant.firstNumber());
     if (tenant.rank != Budget.UNRANKED && demand > 0 && source.claimants.size() == 1) {
       tenant.rank = rank; // Alone in the set, it is in order whatever its rank.
     } else if (rank != tenant.rank) {

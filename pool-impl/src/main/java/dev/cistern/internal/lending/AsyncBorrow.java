@@ -27,40 +27,20 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
   private volatile @Nullable Request request;
 
   // Written by whichever thread has taken the latest answer.
+  /** The slot that would be lost if this thread died now. */
+  @Nullable Slot<T> inHand;
+
   private boolean checksFitness = true;
+  private boolean changedThread;
   private @Nullable Lease<T> lease;
   private @Nullable Throwable crash;
 
-  private AsyncBorrow(LaneLender<T> lender, long maxWait, @Nullable Origin origin) {
+  AsyncBorrow(LaneLender<T> lender, long maxWait, @Nullable Origin origin) {
     super(lender.loans.userCode);
     this.lender = lender;
     this.loans = lender.loans;
     this.maxWait = maxWait;
     this.origin = origin;
-  }
-
-  /** Starts a borrow that has claimed no slot, or one that was unusable. */
-  static <T> AsyncBorrow<T> start(
-      LaneLender<T> lender,
-      long maxWait,
-      @Nullable Origin origin,
-      @Nullable Slot<T> claimed,
-      Hooks.@Nullable Failure failure) {
-    Slot<T> inHand = claimed;
-    try {
-      AsyncBorrow<T> borrow = new AsyncBorrow<>(lender, maxWait, origin);
-      inHand = null;
-      if (claimed == null || borrow.conclude(claimed, failure, true) != null) {
-        borrow.ask(claimed);
-      }
-      return borrow;
-    } catch (Throwable e) {
-      if (inHand != null) {
-        inHand.abandoned = true;
-      }
-      lender.loans.mishap.error = e;
-      throw e;
-    }
   }
 
   /** Gives up a borrow, or its lease, without allocating. */
@@ -77,36 +57,42 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
     }
   }
 
+  /** Starts a borrow that has claimed no slot, or has an unusable one in hand. */
+  void start(Hooks.@Nullable Failure failure) {
+    Slot<T> claimed = inHand;
+    if (claimed == null || conclude(claimed, failure, true) != null) {
+      ask(claimed);
+    }
+  }
+
   /** Asks, and asks again for as long as unusable objects come at once, so using no more stack. */
-  private void ask(@Nullable Slot<T> firstRejected) {
-    Slot<T> rejected = firstRejected;
+  private void ask(@Nullable Slot<T> firstUnusable) {
+    Slot<T> unusable = firstUnusable;
     do {
-      Request next = new Request(request, rejected);
+      Request next = new Request(request, unusable);
       request = next;
       try {
         next.left = isDone();
         next.asker = Thread.currentThread();
         loans.desk.join(next);
         next.asker = null;
-        rejected = receive(next);
+        unusable = receive(next);
       } catch (Throwable e) {
         next.left = true;
-        loans.mishap.error = e;
         throw e;
       }
-    } while (rejected != null);
+    } while (unusable != null);
   }
 
   /** Like {@link #ask}, as a callback: this thread is a hook's, or has been interrupted. */
-  private void askElsewhere(Slot<T> rejected) {
-    loans.desk.collect(rejected);
+  private void askElsewhere(Slot<T> unusable) {
     Request last = request;
-    userCode.runCallback(() -> guarded(() -> askOnce(last)));
+    userCode.runCallback(() -> guarded(() -> askOnce(last, unusable)));
   }
 
-  private void askOnce(@Nullable Request last) {
+  private void askOnce(@Nullable Request last, Slot<T> unusable) {
     if (request == last) {
-      ask(null);
+      ask(unusable);
     }
   }
 
@@ -116,52 +102,43 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
     if (given == null) {
       return null;
     }
-    Slot<T> slot = Waiter.slotOf(given);
-    if (slot == null) {
+    if (!(given instanceof Slot)) {
       fail(Waiter.refusalOf(given));
       return null;
     }
-    Slot<T> inHand = slot;
-    try {
-      // Only once, since an object may well be stale again by the time that a callback gets it.
-      boolean unfit = checksFitness && !loans.isFit(slot);
-      checksFitness &= !unfit;
-      if (!unfit && slot.hooks.validatesOnBorrow) {
-        validateInBackground(from, slot);
-        return null;
-      }
-      Hooks.Failure failure = unfit ? Hooks.Failure.DOUBTFUL : loans.begin(slot, origin);
-      inHand = null;
-      return conclude(slot, failure, true);
-    } catch (Throwable e) {
-      if (inHand != null) {
-        inHand.abandoned = true;
-        loans.mishap.error = e;
-      }
-      throw e;
+    @SuppressWarnings("unchecked") // A waiter is only ever given a slot of its own lane.
+    Slot<T> slot = (Slot<T>) given;
+    inHand = slot;
+    // Only once, since an object may well be stale again by the time that a callback gets it.
+    if (checksFitness && !loans.isFit(slot)) {
+      checksFitness = false;
+      return conclude(slot, Hooks.Failure.DOUBTFUL, true);
     }
+    if (slot.hooks.validatesOnBorrow) {
+      validateInBackground(from, slot);
+      return null;
+    }
+    return conclude(slot, loans.begin(slot, origin), true);
   }
 
   /** Completes the future or hands the slot in. Returns the slot if the caller should ask again. */
   private @Nullable Slot<T> conclude(
       Slot<T> slot, Hooks.@Nullable Failure failure, boolean onCallbackThread) {
-    boolean threadToBlame = false;
-    try {
-      if (failure == null) {
-        lease = new SlotLease<>(slot, slot.loan());
+    if (failure == null) {
+      lease = new SlotLease<>(slot, slot.loan());
+      inHand = null;
+      if (onCallbackThread) {
+        finish();
       } else {
-        threadToBlame = loans.reject(slot, failure);
+        userCode.runCallback(this::finish);
       }
-    } catch (Throwable e) {
-      slot.abandoned = true;
-      loans.mishap.error = e;
-      throw e;
+      return null;
     }
-    if (failure == null && onCallbackThread) {
-      finish();
-    } else if (failure == null) {
-      userCode.runCallback(this::finish);
-    } else if (threadToBlame && failure.thrown() instanceof VirtualMachineError e) {
+    // If it happens on a fresh thread too, it is the hook that interrupts.
+    boolean threadToBlame = loans.reject(slot, failure, !changedThread);
+    inHand = null;
+    changedThread |= threadToBlame;
+    if (threadToBlame && failure.thrown() instanceof VirtualMachineError e) {
       loans.desk.collect(slot);
       throw e;
     } else if (threadToBlame || !onCallbackThread) {
@@ -182,28 +159,27 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
     long abortAt = Clock.plus(loans.clock.now(), loans.settings.validationTimeout);
     pooled.validation = new Pooled.Validation(call, abortAt);
     loans.requestSweep(slot.lane);
-    userCode.runHook(call);
+    inHand = null;
+    try {
+      userCode.runHook(call);
+    } catch (Throwable e) {
+      inHand = slot;
+      throw e;
+    }
   }
 
   private void validated(Request from, Slot<T> slot, Hooks.@Nullable Failure outcome) {
-    Hooks.Failure failure;
-    try {
-      failure =
-          requireNonNull(slot.pooled.validation).call().wasBrokenOff()
-              ? Hooks.Failure.ABORTED
-              : outcome;
-      slot.pooled.validation = null;
-      from.leave();
-      if (failure == null) {
-        loans.start(slot, origin);
-      }
-    } catch (Throwable e) {
-      slot.abandoned = true;
-      throw e;
+    inHand = slot;
+    boolean aborted = requireNonNull(slot.pooled.validation).call().wasBrokenOff();
+    Hooks.Failure failure = aborted ? Hooks.Failure.ABORTED : outcome;
+    slot.pooled.validation = null;
+    from.leave();
+    if (failure == null) {
+      loans.start(slot, origin);
     }
-    Slot<T> rejected = conclude(slot, failure, userCode.sharesThreads());
-    if (rejected != null) {
-      ask(rejected);
+    Slot<T> unusable = conclude(slot, failure, userCode.sharesThreads());
+    if (unusable != null) {
+      ask(unusable);
     }
   }
 
@@ -216,6 +192,9 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
       }
     } catch (Throwable e) {
       crash = e;
+      if (inHand != null) {
+        inHand.abandoned = true;
+      }
       loans.mishap.error = e;
     }
     finish();
@@ -269,8 +248,8 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
     /** The thread that is asking, which will look for the answer itself. */
     @Nullable Thread asker;
 
-    Request(@Nullable Request last, @Nullable Slot<T> rejected) {
-      super(AsyncBorrow.this.lender, AsyncBorrow.this.maxWait, last, rejected);
+    Request(@Nullable Request last, @Nullable Slot<T> unusable) {
+      super(AsyncBorrow.this.lender, AsyncBorrow.this.maxWait, last, unusable);
     }
 
     @Override

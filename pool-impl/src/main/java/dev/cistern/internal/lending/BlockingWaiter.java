@@ -21,8 +21,8 @@ final class BlockingWaiter<T> extends Waiter<T> {
   private volatile boolean nudged;
 
   BlockingWaiter(
-      LaneLender<T> lender, long maxWait, @Nullable Waiter<T> last, @Nullable Slot<T> rejected) {
-    super(lender, maxWait, last, rejected);
+      LaneLender<T> lender, long maxWait, @Nullable Waiter<T> last, @Nullable Slot<T> unusable) {
+    super(lender, maxWait, last, unusable);
   }
 
   /** Returns the answer, or null if the thread is interrupted first. */

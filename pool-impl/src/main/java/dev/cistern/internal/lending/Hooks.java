@@ -52,7 +52,6 @@ public final class Hooks<T> {
     alwaysTimed =
         settings.leakThreshold != Clock.NEVER
             || (settings.reclaimAfter != Clock.NEVER && runBeforeLoan);
-    requireNonNull(Failure.DOUBTFUL); // A class whose initialisation runs out of stack is broken.
   }
 
   /** A hook that is left at its default needs neither a call nor the extra CAS that guards one. */

@@ -59,11 +59,7 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
   @Override
   final Slot<T> acquire(@Nullable Slot<T> hinted, Hooks.@Nullable Failure failure, long maxWait)
       throws InterruptedException {
-    Slot<T> slot = failure == null ? claim() : hinted;
-    if (slot != null && slot.isReady()) {
-      return slot;
-    }
-    slot = lend(slot, failure, maxWait);
+    Slot<T> slot = lend(failure == null ? null : hinted, failure, maxWait);
     if (slot == null) {
       Thread.interrupted();
       throw new InterruptedException(lane.subject.describe() + ": interrupted while borrowing");
@@ -77,7 +73,7 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
     if (loans.desk.wouldMissAgain(lane) && !lane.mayHaveIdle()) {
       return Optional.empty();
     }
-    Slot<T> slot = lend(claim(), null, Waiter.POLL);
+    Slot<T> slot = lend(null, null, Waiter.POLL);
     if (slot == null) {
       return Optional.empty();
     }
@@ -92,29 +88,30 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
 
   private @Nullable Slot<T> claim() {
     Lane<T> from = lane;
-    try {
-      return loans.settings.fifo && from.hasWaiters() ? null : claimIdle(from);
-    } catch (VirtualMachineError e) {
-      loans.mishap.error = e;
-      throw e;
-    }
+    return loans.settings.fifo && from.hasWaiters() ? null : claimIdle(from);
   }
 
   /**
-   * Lends the claimed slot or, if there is none or it is unusable, one from the coordinator.
-   * Returns null if the thread is interrupted or a poll misses.
+   * Lends the claimed slot, another idle one, or one from the coordinator. Returns null if the
+   * thread is interrupted or a poll misses. It is one method so that its {@code catch} always knows
+   * which slot the thread has.
    */
+  @SuppressWarnings("unchecked") // A waiter is only ever given a slot of its own lane.
   private @Nullable Slot<T> lend(
       @Nullable Slot<T> claimed, Hooks.@Nullable Failure known, long maxWait) {
     Slot<T> slot = claimed;
     BlockingWaiter<T> waiter = null;
     Recording.Span span = null;
     try {
+      slot = slot == null ? claim() : slot;
+      if (slot != null && slot.isReady()) {
+        return slot;
+      }
       Origin origin = loans.origin();
       Hooks.Failure failure = known != null && known.isFromHook() ? known : null;
       boolean checksFitness = true;
       while (true) {
-        Slot<T> rejected = slot;
+        Slot<T> unusable = slot;
         if (slot != null) {
           if (failure == null) {
             boolean unfit = checksFitness && !loans.isFit(slot);
@@ -125,24 +122,24 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
           if (failure == null) {
             break;
           }
-          boolean threadToBlame = loans.reject(slot, failure);
+          boolean threadToBlame = loans.reject(slot, failure, true);
           slot = null;
           if (threadToBlame) {
-            return giveUp(requireNonNull(rejected), failure);
+            return giveUp(requireNonNull(unusable), failure);
           }
           failure = null;
         }
         span = span == null ? Recording.beginWait() : span;
-        waiter = new BlockingWaiter<>(this, maxWait, waiter, rejected);
+        waiter = new BlockingWaiter<>(this, maxWait, waiter, unusable);
         Object answer = waiter.await();
         if (answer == null || answer == Waiter.MISS) {
           span.finish(lane.subject, false);
           return null;
         }
-        slot = Waiter.slotOf(answer);
-        if (slot == null) {
+        if (!(answer instanceof Slot)) {
           throw Waiter.refusalOf(answer);
         }
+        slot = (Slot<T>) answer;
       }
       if (span != null) {
         hintAt(slot);
@@ -164,8 +161,8 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
     }
   }
 
-  private @Nullable Slot<T> giveUp(Slot<T> rejected, Hooks.Failure failure) {
-    loans.desk.collect(rejected);
+  private @Nullable Slot<T> giveUp(Slot<T> unusable, Hooks.Failure failure) {
+    loans.desk.collect(unusable);
     if (failure.thrown() instanceof VirtualMachineError error) {
       throw error;
     }
@@ -205,31 +202,41 @@ public abstract class LaneLender<T> extends FastPath<T> implements Lender<T> {
   }
 
   private CompletableFuture<Lease<T>> acquireAsync(long maxWait) {
-    Origin origin = loans.origin();
-    // Validation must not run on this thread, so it always goes by way of a waiter. And there is
-    // no use in looking while every return goes straight to the queue.
-    Slot<T> slot = lane.hooks.validatesOnBorrow || lane.handOverFrom == 0 ? null : claim();
-    Hooks.Failure failure;
+    Slot<T> slot = null;
+    AsyncBorrow<T> borrow = null;
     try {
-      failure =
+      Origin origin = loans.origin();
+      // Validation must not run on this thread, so it always goes by way of a waiter. And there is
+      // no use in looking while every return goes straight to the queue.
+      slot = lane.hooks.validatesOnBorrow || lane.handOverFrom == 0 ? null : claim();
+      Hooks.Failure failure =
           slot != null && loans.isFit(slot) ? loans.begin(slot, origin) : Hooks.Failure.DOUBTFUL;
       if (slot != null && failure == null) {
         return CompletableFuture.completedFuture(new SlotLease<>(slot, slot.loan()));
       }
+      borrow = new AsyncBorrow<>(this, maxWait, origin);
+      borrow.inHand = slot;
+      borrow.start(failure);
+      return borrow;
     } catch (Throwable e) {
-      if (slot != null) {
-        slot.abandoned = true;
-        loans.mishap.error = e;
+      Slot<T> inHand = borrow == null ? slot : borrow.inHand;
+      if (inHand != null) {
+        inHand.abandoned = true;
       }
+      loans.mishap.error = e;
       throw e;
     }
-    return AsyncBorrow.start(this, maxWait, origin, slot, failure);
   }
 
   private static long waitNanos(Duration maxWait) {
     if (maxWait.isNegative()) {
-      throw new IllegalArgumentException("maxWait must not be negative, but is " + maxWait);
+      throw negative(maxWait);
     }
     return Clock.nanos(maxWait);
+  }
+
+  /** Apart, so that the method above stays small enough to inline. */
+  private static IllegalArgumentException negative(Duration maxWait) {
+    return new IllegalArgumentException("maxWait must not be negative, but is " + maxWait);
   }
 }

@@ -112,7 +112,7 @@ public final class Loans<T> {
    *
    * @return whether the borrower's thread is to blame. It would then spoil every other object too
    */
-  boolean reject(Slot<T> slot, Hooks.Failure failure) {
+  boolean reject(Slot<T> slot, Hooks.Failure failure, boolean excusesFactory) {
     boolean hookFailed = failure.isFromHook();
     boolean threadToBlame =
         hookFailed
@@ -121,7 +121,7 @@ public final class Loans<T> {
     if (slot.undoClaim()) {
       if (hookFailed) {
         slot.pooled.failure = failure;
-        slot.pooled.untried &= !threadToBlame;
+        slot.pooled.untried &= !(threadToBlame && excusesFactory);
       }
       slot.handIn();
     }

@@ -29,7 +29,7 @@ public final class Settings {
   public final long reclaimAfter;
 
   /** How long a background job may run before others stop waiting for it. */
-  public final long patience;
+  public final long jobPatience;
 
   /** The time between sweeps of a source that is in use: a fraction of its shortest setting. */
   public final long sweepPeriod;
@@ -50,7 +50,7 @@ public final class Settings {
     leakThreshold = Clock.nanos(config.leakThreshold());
     reclaimAfter = Clock.nanos(config.reclaimAfter());
     // With no wait at all, every make would be overdue at once and the throttle would mean nothing.
-    patience = maxWait > 0 ? maxWait : Clock.nanos(PoolConfig.builder().build().maxWait());
+    jobPatience = maxWait > 0 ? maxWait : Clock.nanos(PoolConfig.builder().build().maxWait());
 
     long period = config.adaptive() ? ADAPTIVE_SWEEP : SLOWEST_SWEEP;
     for (long time :

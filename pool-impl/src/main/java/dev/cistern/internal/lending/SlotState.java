@@ -281,7 +281,7 @@ public abstract class SlotState<T> extends Padding {
   }
 
   /** Takes the slot from a thread that has abandoned it. */
-  public final void takeFromDeadThread() {
+  public final void takeAbandoned() {
     if (!seize(loan()) && isBusy(word)) {
       handIn();
     }

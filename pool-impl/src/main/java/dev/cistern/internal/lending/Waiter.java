@@ -32,7 +32,7 @@ public abstract class Waiter<T> {
   public final long deadline;
 
   /** The slot that this borrower has just handed in as unusable, if any. */
-  public final @Nullable Slot<T> rejected;
+  public final @Nullable Slot<T> unusable;
 
   /** Whether this is not the borrower's first request. */
   public final boolean repeated;
@@ -49,10 +49,10 @@ public abstract class Waiter<T> {
   /** Null, then a BUSY slot or a refusal, then TAKEN. */
   private volatile @Nullable Object answer;
 
-  Waiter(LaneLender<T> lender, long maxWait, @Nullable Waiter<T> last, @Nullable Slot<T> rejected) {
+  Waiter(LaneLender<T> lender, long maxWait, @Nullable Waiter<T> last, @Nullable Slot<T> unusable) {
     this.lender = lender;
     this.maxWait = maxWait;
-    this.rejected = rejected;
+    this.unusable = unusable;
     this.repeated = last != null;
     this.number = last == null ? 0 : last.number;
     this.arrivedAt = last == null ? lender.loans.clock.now() : last.arrivedAt;
@@ -74,12 +74,6 @@ public abstract class Waiter<T> {
     return given != null && given != TAKEN && ANSWER.compareAndSet(this, given, TAKEN)
         ? given
         : null;
-  }
-
-  /** Returns the slot of an answer, or null if it is a refusal. */
-  @SuppressWarnings("unchecked") // A waiter is only ever given a slot of its own lane.
-  static <T> @Nullable Slot<T> slotOf(Object given) {
-    return given instanceof Slot ? (Slot<T>) given : null;
   }
 
   static PoolException refusalOf(Object given) {

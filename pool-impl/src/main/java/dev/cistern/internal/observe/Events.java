@@ -154,8 +154,8 @@ public final class Events {
     tell(PoolListener::onClosed);
   }
 
-  public void repaired(Throwable cause) {
-    warn(Log.Topic.INTERNAL, pool, "recovered from an error inside the pool", cause);
+  public void repairing(Throwable cause) {
+    warn(Log.Topic.INTERNAL, pool, "recovering from an error inside the pool", cause);
   }
 
   private void warn(Log.Topic topic, Subject subject, String what, @Nullable Throwable thrown) {

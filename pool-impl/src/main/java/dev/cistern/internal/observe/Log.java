@@ -42,7 +42,6 @@ final class Log {
 
   Log(Executor background) {
     this.mailbox = new Mailbox(background, fromLogging -> {});
-    Topic.values(); // A class whose initialisation runs out of stack is broken for good.
   }
 
   void debug(Supplier<String> message, @Nullable Throwable thrown) {

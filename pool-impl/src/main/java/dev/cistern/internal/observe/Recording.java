@@ -25,6 +25,10 @@ public final class Recording {
   // A trimmed runtime image used from the class path may lack the module.
   private static final boolean AVAILABLE = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
+  static {
+    isOn(); // Initialises the recorder's own class now, for the reason given in StaticState.
+  }
+
   private Recording() {}
 
   static boolean isOn() {

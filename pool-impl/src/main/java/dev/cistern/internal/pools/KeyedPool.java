@@ -34,7 +34,7 @@ public final class KeyedPool<K, T> implements KeyedObjectPool<K, T>, Managed<T> 
       Map<K, Quota> quotasByKey) {
     this.management = management;
     this.lenders = management.lendersByKey();
-    this.factories = requireNonNull(factories, "factories");
+    this.factories = factories;
     this.quotaForOtherKeys = quotaForOtherKeys;
     this.quotasByKey = Map.copyOf(quotasByKey);
   }
@@ -45,12 +45,14 @@ public final class KeyedPool<K, T> implements KeyedObjectPool<K, T>, Managed<T> 
       Quota quotaForOtherKeys,
       Map<K, Quota> quotasByKey,
       Background.Factory backgrounds) {
+    requireNonNull(factories, "factories");
     if (quotaForOtherKeys.reserved() > 0) {
       throw new IllegalArgumentException(
           "Only keys listed in quotasByKey can reserve objects, but the quota for all others is "
               + quotaForOtherKeys);
     }
-    Management<T> management = new Coordinator<T>(config, backgrounds).management;
+    Management<T> management =
+        new Coordinator<T>(config, factories.getClass(), backgrounds).management;
     KeyedPool<K, T> pool = new KeyedPool<>(management, factories, quotaForOtherKeys, quotasByKey);
     // Keys with a reservation exist from the start.
     management.start(

@@ -34,7 +34,8 @@ public final class PlainPool<T> extends LaneLender<T> implements ObjectPool<T>, 
   public static <T> PlainPool<T> open(
       PooledObjectFactory<T> factory, PoolConfig config, Background.Factory backgrounds) {
     requireNonNull(factory, "factory");
-    Management<T> management = new Coordinator<T>(config, backgrounds).management;
+    Management<T> management =
+        new Coordinator<T>(config, factory.getClass(), backgrounds).management;
     PlainPool<T> pool =
         management.newSource(
             null,

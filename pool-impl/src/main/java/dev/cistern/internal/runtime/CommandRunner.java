@@ -83,7 +83,6 @@ public final class CommandRunner {
     this.clock = clock;
     this.mishap = mishap;
     this.background = background;
-    Caller.values(); // A class whose initialisation runs out of stack is broken for good.
   }
 
   /** Posts a quick command. If this returns normally, the command will be run. */

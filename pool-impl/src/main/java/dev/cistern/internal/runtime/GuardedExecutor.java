@@ -1,40 +1,34 @@
 package dev.cistern.internal.runtime;
 
-import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes tasks to a user's executor, and runs those that it refuses or drops: an object or a
- * borrower depends on each. The executor may block or run a task directly, so it is only called
- * from Cistern's own threads.
+ * Passes tasks to a user's executor, and sees that none is lost: an object or a borrower depends on
+ * each. The executor may block or run a task directly, so it is only called from Cistern's threads.
+ *
+ * <p>A task that the executor has dropped looks just like one that it has queued, and the user may
+ * rely on tasks staying on its threads. So a task that does not start is only offered again. It is
+ * run here if the executor refuses it or is shut down, or if a pool's shutdown is running out of
+ * time.
  */
 final class GuardedExecutor implements Executor {
   private static final long LOOK_NANOS = 250_000_000;
 
-  /** A task that a busy executor has only queued should not be taken from it lightly. */
-  private static final int LOOKS_BEFORE_TAKING_OVER = 20;
-
   private final Executor executor;
   private final Executor caller;
   private final Background background;
+  private final Clock clock = new Clock(System::nanoTime, true);
   private final Queue<Task> unstarted = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean watched = new AtomicBoolean();
-  private final AtomicLong numbers = new AtomicLong();
-  private final AtomicLong newestStarted = new AtomicLong();
-  private final AtomicInteger running = new AtomicInteger();
-  private volatile int looksSinceBusy;
-  private volatile int patience = LOOKS_BEFORE_TAKING_OVER;
+  private volatile long takeOverAt = Clock.NEVER;
 
-  private final class Task implements Runnable {
-    final long number = numbers.incrementAndGet();
+  private static final class Task implements Runnable {
     final AtomicReference<@Nullable Runnable> work;
     int looks;
 
@@ -42,20 +36,8 @@ final class GuardedExecutor implements Executor {
       this.work = new AtomicReference<>(work);
     }
 
-    /** Called by the user's executor. */
     @Override
     public void run() {
-      newestStarted.set(number);
-      running.incrementAndGet();
-      try {
-        runOnce();
-      } finally {
-        looksSinceBusy = 0;
-        running.decrementAndGet();
-      }
-    }
-
-    void runOnce() {
       Runnable claimed = work.getAndSet(null);
       if (claimed != null) {
         Tasks.runToTheEnd(claimed);
@@ -69,35 +51,45 @@ final class GuardedExecutor implements Executor {
     this.background = background;
   }
 
-  /** Takes tasks over sooner from now on, since a shutdown is waiting for them. */
-  void hurry() {
-    patience = 1;
+  void takeOverAfter(long nanos) {
+    takeOverAt = Math.min(takeOverAt, Clock.plus(clock.now(), nanos));
   }
 
   @Override
   public void execute(Runnable work) {
     Task task = new Task(work);
-    caller.execute(() -> offer(task));
+    caller.execute(
+        () -> {
+          if (!offer(task) || isShutDown()) {
+            task.run();
+          } else if (task.work.get() != null) {
+            unstarted.add(task);
+            watch();
+          }
+        });
   }
 
-  private void offer(Task task) {
+  private boolean offer(Task task) {
     try {
       executor.execute(task);
+      return true;
     } catch (RuntimeException | Error refused) {
-      task.runOnce();
+      return false;
     }
-    if (executor instanceof ThreadPoolExecutor threads && threads.isShutdown()) {
-      task.runOnce(); // Some of its policies drop a task without a word.
-    } else if (task.work.get() != null) {
-      unstarted.add(task);
-      watch();
+  }
+
+  private boolean isShutDown() {
+    try {
+      return executor instanceof ExecutorService service && service.isShutdown();
+    } catch (RuntimeException managedByAContainer) {
+      return false;
     }
   }
 
   private void watch() {
     if (watched.compareAndSet(false, true)) {
       try {
-        background.executeAfter(LOOK_NANOS, this::takeOverDropped);
+        background.executeAfter(LOOK_NANOS, this::look);
       } catch (Throwable e) {
         watched.set(false);
         throw e;
@@ -105,22 +97,27 @@ final class GuardedExecutor implements Executor {
     }
   }
 
-  /** A task counts as dropped if a later one was started, or none has run for a while. */
-  private void takeOverDropped() {
-    looksSinceBusy = running.get() > 0 ? 0 : looksSinceBusy + 1;
-    for (Iterator<Task> each = unstarted.iterator(); each.hasNext(); ) {
-      Task task = each.next();
-      if (task.work.get() == null) {
-        each.remove();
-      } else if (++task.looks > patience
-          && (task.number < newestStarted.get() || looksSinceBusy > patience)) {
-        background.execute(task::runOnce);
-        each.remove();
+  private void look() {
+    boolean takesOver = clock.now() >= takeOverAt;
+    unstarted.removeIf(task -> task.work.get() == null);
+    for (Task task : unstarted) {
+      if (takesOver) {
+        background.execute(task);
+      } else if (++task.looks >= 4 && Integer.bitCount(task.looks) == 1) {
+        caller.execute(() -> offerAgain(task)); // After 1, 2, 4 seconds and so on.
       }
     }
     watched.set(false);
     if (!unstarted.isEmpty()) {
       watch();
+    }
+  }
+
+  private void offerAgain(Task task) {
+    if (isShutDown()) {
+      task.run();
+    } else {
+      offer(task);
     }
   }
 }

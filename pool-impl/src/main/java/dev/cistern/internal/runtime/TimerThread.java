@@ -100,10 +100,10 @@ final class TimerThread {
           inspectAt = now + INSPECTION_NANOS + POOLS.size() * INSPECTION_NANOS_PER_POOL;
         }
         long next = Math.min(Math.min(inspectAt, Naps.endAll(now)), runWhatIsDue(now));
-        sleep = Math.min(next, Workers.supervise(now)) - now;
         if (isUnused() && resign()) {
           return;
         }
+        sleep = Math.min(next, Workers.supervise(now)) - now;
       } catch (Throwable noMemoryOrNoThread) {
         sleep = RETRY_NANOS; // Logging could fail in the same way.
       }

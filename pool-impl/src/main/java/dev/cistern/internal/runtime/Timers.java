@@ -87,11 +87,7 @@ public final class Timers {
 
   /** Runs the first timer if it is due, and returns whether it was. */
   public boolean runNextDue(long now) {
-    Timer first = line.first();
-    if (!sorted.isEmpty() && (first == null || sorted.first().at < first.at)) {
-      first = sorted.first();
-    }
-    earliest = first == null ? Clock.NEVER : first.at;
+    Timer first = findFirst();
     if (first == null || first.at > now) {
       return false;
     }
@@ -100,13 +96,22 @@ public final class Timers {
     return true;
   }
 
+  private @Nullable Timer findFirst() {
+    Timer first = line.first();
+    if (!sorted.isEmpty() && (first == null || sorted.first().at < first.at)) {
+      first = sorted.first();
+    }
+    earliest = first == null ? Clock.NEVER : first.at;
+    return first;
+  }
+
   public void alarmRang() {
     alarmAt = Clock.NEVER;
   }
 
   /** Sets the alarm for the first timer exactly. */
   public void setAlarmAgain() {
-    runNextDue(-1);
+    findFirst();
     background.ringAt(earliest);
     alarmAt = earliest;
   }

@@ -9,20 +9,22 @@ import org.jspecify.annotations.Nullable;
  * handed over more than once after an error, so each must be safe to repeat.
  */
 public final class UserCode {
-  private final Background background;
   private final Executor hooks;
   private final Executor callbacks;
-  private final @Nullable StaticInitialiser initialiser = StaticInitialiser.current();
+  private final @Nullable StaticInitialiser initialiser;
 
   /** Called by the thread that opens the pool. */
   public UserCode(
-      Background background, Optional<Executor> hookExecutor, Optional<Executor> callbackExecutor) {
-    this.background = background;
-    this.hooks = guard(hookExecutor, background);
-    this.callbacks = guard(callbackExecutor, new CallbackQueue(background));
+      Background background,
+      Class<?> factory,
+      Optional<Executor> hookExecutor,
+      Optional<Executor> callbackExecutor) {
+    this.initialiser = StaticInitialiser.around(factory, background);
+    this.hooks = guard(hookExecutor, background, background);
+    this.callbacks = guard(callbackExecutor, new CallbackQueue(background), background);
   }
 
-  private Executor guard(Optional<Executor> chosen, Executor own) {
+  private static Executor guard(Optional<Executor> chosen, Executor own, Background background) {
     return chosen.isEmpty() ? own : new GuardedExecutor(chosen.get(), own, background);
   }
 
@@ -35,8 +37,8 @@ public final class UserCode {
   }
 
   private void run(Runnable task, Executor executor) {
-    if (initialiser != null && initialiser.isBlocking()) {
-      initialiser.holdBack(task, executor, background);
+    if (initialiser != null && initialiser.isRunning()) {
+      initialiser.holdBack(task, executor);
     } else {
       executor.execute(task);
     }
@@ -47,10 +49,10 @@ public final class UserCode {
     return !(hooks instanceof GuardedExecutor) && !(callbacks instanceof GuardedExecutor);
   }
 
-  /** Says that a shutdown is waiting for the hooks. */
-  public void hurry() {
+  /** Says that a shutdown can wait for the hooks only so long. */
+  public void hurry(long nanos) {
     if (hooks instanceof GuardedExecutor guarded) {
-      guarded.hurry();
+      guarded.takeOverAfter(nanos);
     }
   }
 

@@ -24,6 +24,12 @@ final class Workers {
   /** A new worker that clears this many tasks between two looks is not blocked by them. */
   private static final int BRISK = 4;
 
+  /** With more workers than this, more are added only while none at all comes back for a task. */
+  private static final int MANY = 64;
+
+  private static final long PAUSE_AFTER_FAILED_START_NANOS = 100_000_000;
+
+  private static final AtomicInteger ALIVE = new AtomicInteger();
   private static final Queue<Runnable> TASKS = new ConcurrentLinkedQueue<>();
   private static final Deque<Thread> IDLE = new ConcurrentLinkedDeque<>();
   private static final AtomicLong TAKEN = new AtomicLong();
@@ -65,44 +71,52 @@ final class Workers {
 
   /** Adds workers if tasks are stuck, twice as many at each look. Returns when to look again. */
   static long supervise(long now) {
-    if (TASKS.isEmpty()) {
+    if (TASKS.isEmpty() && ALIVE.get() > 0) {
       lastStarts = 0;
       nextLook = 0;
       return Clock.NEVER;
     }
     if (now >= nextLook) {
       long taken = TAKEN.get();
-      boolean brisk = nextLook != 0 && taken - takenAtLastLook > BRISK * Math.max(1L, lastStarts);
+      long expected = ALIVE.get() > MANY ? lastStarts : BRISK * Math.max(1L, lastStarts);
+      boolean brisk = nextLook != 0 && taken - takenAtLastLook > expected;
       takenAtLastLook = taken;
       nextLook = now + SUPERVISION_NANOS;
       if (brisk) {
         lastStarts = 0;
       } else if (ARRIVED.get() == started) {
         lastStarts = Math.min(MOST_STARTS_AT_ONCE, Math.max(1, 2 * lastStarts));
-        addWorkers(lastStarts);
+        try {
+          addWorkers(lastStarts);
+        } catch (OutOfMemoryError noThread) {
+          nextLook = now + PAUSE_AFTER_FAILED_START_NANOS;
+        }
       }
     }
     return nextLook;
   }
 
   private static void addWorkers(int count) {
-    for (int i = 0; i < count && hasBacklog(); i++) {
+    for (int i = 0; i < count && (hasBacklog() || ALIVE.get() == 0); i++) {
       if (!wakeIdle()) {
-        // Not +, whose first use costs a new JVM several milliseconds.
-        String name = "cistern-worker-".concat(Integer.toString(started + 1));
-        Threads.newDaemon(name, Workers::work).start();
+        Threads.newDaemon("cistern-worker-" + (started + 1), Workers::work).start();
         started++;
       }
     }
   }
 
   private static void work() {
+    ALIVE.incrementAndGet();
     ARRIVED.incrementAndGet();
-    do {
-      while (runNext()) {
-        // In a method of its own, so that an idle worker holds no task.
-      }
-    } while (awaitTask());
+    try {
+      do {
+        while (runNext()) {
+          // In a method of its own, so that an idle worker holds no task.
+        }
+      } while (awaitTask());
+    } finally {
+      ALIVE.decrementAndGet();
+    }
   }
 
   private static boolean runNext() {
@@ -128,6 +142,7 @@ final class Workers {
     }
     Thread.interrupted();
     boolean summoned = !IDLE.remove(self);
-    return summoned || hasBacklog();
+    // The last idle one stays, so that deadlines are kept even while no thread can be started.
+    return summoned || hasBacklog() || (IDLE.isEmpty() && TimerThread.isRunning());
   }
 }
