@@ -4,7 +4,7 @@ import static dev.cistern.Waits.eventually;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.pool.DestroyReason;
 import dev.cistern.pool.PoolStats;
@@ -128,7 +128,7 @@ class StalenessContractTest extends Contract {
         Hook.MAKE,
         () -> {
           making.countDown();
-          catchThrowable(new CountDownLatch(1)::await);
+          assertThatThrownBy(new CountDownLatch(1)::await).isInstanceOf(InterruptedException.class);
         });
     queue();
     eventually(() -> assertThat(making.getCount()).isZero());
