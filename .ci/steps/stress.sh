@@ -4,7 +4,7 @@
 set -euo pipefail
 
 mvn -B -pl pool-stress -am test -Dsurefire.failIfNoSpecifiedTests=false \
-  -Dtest='SimulationTest,ChaosTest,ModelCheckTest#noInterleaving*' \
+  -Dtest='SimulationTest,ChaosTest,AccidentsTest,ModelCheckTest' \
   -Dcistern.stress.seed=1000 -Dcistern.stress.seconds=8 -Dcistern.stress.interleavings=200
 
 mvn -B -Pjcstress -pl pool-stress -am verify -DskipTests

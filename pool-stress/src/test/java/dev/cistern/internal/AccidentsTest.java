@@ -32,7 +32,7 @@ class AccidentsTest {
   public static final class Simulation implements Runnable {
     @Override
     public void run() {
-      Seeds.run(120, seed -> new SimulationTest().simulate(kindOf(seed), seed, true));
+      Seeds.run(60, seed -> new SimulationTest().simulate(kindOf(seed), seed, true));
       assertThat(Accidents.errors()).isPositive();
     }
   }
@@ -41,7 +41,7 @@ class AccidentsTest {
   public static final class Chaos implements Runnable {
     @Override
     public void run() {
-      Seeds.run(9, seed -> new ChaosTest().play(kindOf(seed), seed, true));
+      Seeds.run(6, seed -> new ChaosTest().play(kindOf(seed), seed, true));
       assertThat(Accidents.failedStarts()).isPositive();
     }
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -19,12 +20,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Model-checks the engine. By default it explores one race for each {@link Fault}; given {@code
- * -Dcistern.stress.interleavings}, it explores every {@link Race} that deeply.
+ * -Dcistern.stress.interleavings}, it explores every {@link Race} that deeply, and plants each
+ * fault.
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS) // Lincheck finds hangs itself.
 class ModelCheckTest {
   private static final Integer DEEP = Integer.getInteger("cistern.stress.interleavings");
-  private static final int INTERLEAVINGS = DEEP != null ? DEEP : 200;
+  private static final int INTERLEAVINGS = DEEP != null ? DEEP : 100;
 
   static Stream<Race> races() {
     return DEEP != null
@@ -41,6 +43,10 @@ class ModelCheckTest {
 
   @ParameterizedTest
   @EnumSource
+  @EnabledIfSystemProperty(
+      named = "cistern.stress.interleavings",
+      matches = ".+",
+      disabledReason = "Slow: .ci/steps/stress.sh runs it")
   @Timeout(value = 5, unit = TimeUnit.MINUTES)
   void theCheckFailsWhenTheEngineHas(Fault fault, @TempDir Path folder)
       throws IOException, InterruptedException {
