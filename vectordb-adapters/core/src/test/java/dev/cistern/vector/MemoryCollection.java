@@ -71,6 +71,7 @@ final class MemoryCollection
   private volatile boolean vague;
   int mostInARequest = Integer.MAX_VALUE;
   Set<String> schemaMarks = Set.of();
+  Predicate<String> sampled;
   Runnable afterFetch = () -> {};
   Consumer<Session> onOpen = session -> {};
   Consumer<Session> onCreate = session -> {};
@@ -174,6 +175,14 @@ final class MemoryCollection
                     .map(row -> only(search.withVectors() ? Parts.WHOLE : Parts.FIELDS, row))
                     .toList())
         .toList();
+  }
+
+  @Override
+  public List<Row> sample(
+      Session session, Scope scope, Clause<Predicate<Row>> where, int most, Parts parts) {
+    Clause<Predicate<Row>> among =
+        sampled == null ? where : where.and(Clause.of(row -> sampled.test(row.id())));
+    return BackendCollection.super.sample(session, scope, among, most, parts);
   }
 
   @Override

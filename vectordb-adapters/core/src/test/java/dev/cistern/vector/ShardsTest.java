@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -77,6 +78,30 @@ class ShardsTest {
       }
       assertThat(VectorStores.sharded(all).collection("docs").fetch("r0")).isPresent();
     }
+  }
+
+  @Test
+  void aMoveToFewerShardsCanBeResumedAtAnyPoint() {
+    VectorCollection old = sharded(0, 1);
+    old.upsert(IntStream.range(0, 160).mapToObj(i -> new VectorRecord("r" + i, V)).toList());
+
+    for (int moved = 0; moved < 160; moved += 20) {
+      sharded(2).load(old.scan().skip(moved).limit(20).iterator());
+    }
+
+    assertThat(sharded(2).count()).isEqualTo(160);
+  }
+
+  /** Chroma and OpenSearch give their oldest records as a sample. */
+  @Test
+  void aShardWhoseOldestRecordsCameFromOneOfSeveralIsNotRefused() {
+    List<VectorRecord> records =
+        IntStream.range(0, 200).mapToObj(i -> new VectorRecord("r" + i, V)).toList();
+    sharded(0, 1).upsert(records);
+    first.sampled = Set.copyOf(first.rows.keySet())::contains;
+    stores.get(0).collection("docs").upsert(records);
+
+    assertThat(sharded(0).fetch("r199")).isPresent();
   }
 
   @Test

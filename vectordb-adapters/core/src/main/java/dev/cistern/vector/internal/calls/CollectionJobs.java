@@ -60,8 +60,12 @@ interface CollectionJobs {
 
   Stream<VectorRecord> scan(Filter filter);
 
-  /** Returns the ids of a few records: of this namespace or, if that is empty, of another. */
-  Job<List<String>> someIds();
+  /**
+   * Returns the ids of a few records: of this namespace or, if that is empty, of another.
+   *
+   * @param byVector whether a search picks them, and not the order in which they were written
+   */
+  Job<List<String>> someIds(boolean byVector);
 
   RawResponse request(RawRequest request);
 }

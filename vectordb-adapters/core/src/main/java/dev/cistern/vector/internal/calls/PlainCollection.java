@@ -242,11 +242,14 @@ final class PlainCollection implements CollectionJobs {
   }
 
   @Override
-  public Job<List<String>> someIds() {
+  public Job<List<String>> someIds(boolean byVector) {
     return job(
         Operation.SCAN,
         this::recent,
-        (call, view) -> view.someIdsAnywhere(call, ShardOrder.SAMPLE_SIZE));
+        (call, view) ->
+            byVector
+                ? view.closestIds(call, ShardOrder.SAMPLE_SIZE)
+                : view.someIdsAnywhere(call, ShardOrder.SAMPLE_SIZE));
   }
 
   @Override

@@ -21,14 +21,15 @@ import okio.ByteString;
  * written under. Nothing stored says which is which, but the ids of a shard's records do.
  *
  * <p>The first two of four shards hold only ids that would belong there among two. But the hashes
- * on each differ by multiples of four, which among two shards each further id does only by a chance
- * of one in two.
+ * on each leave its index when divided by four, which among two shards each id does only by a
+ * chance of one in two. The oldest records of two shards that were loaded from four can look the
+ * same, so that is refused only if the records closest to a vector do too.
  */
 final class ShardOrder {
   /** How many ids are read from each shard. */
   static final int SAMPLE_SIZE = 64;
 
-  // With so many ids beyond each shard's first, a right list looks wrong once in a billion times.
+  // With so many ids, a right list looks wrong once in a billion times.
   private static final int IDS_TO_REFUSE = 30;
   private static final int IDS_TO_SUSPECT = 8;
   private static final int MOST_REMEMBERED_NAMESPACES = 100_000;
@@ -42,6 +43,11 @@ final class ShardOrder {
 
     Stride and(Stride other) {
       return new Stride(shards.gcd(other.shards), ids + other.ids);
+    }
+
+    /** Joins two samples of one shard, which may have the same ids. */
+    Stride overlapping(Stride other) {
+      return new Stride(shards.gcd(other.shards), Math.max(ids, other.ids));
     }
 
     boolean exceeds(int listed, int leastIds) {
@@ -65,9 +71,9 @@ final class ShardOrder {
   }
 
   /** Returns the ids of a few of a shard's records. One that the user has wrapped gives none. */
-  static CompletableFuture<List<String>> someIds(VectorCollection shard) {
+  static CompletableFuture<List<String>> someIds(VectorCollection shard, boolean byVector) {
     return CollectionFacade.jobsOf(shard)
-        .map(jobs -> jobs.someIds().start())
+        .map(jobs -> jobs.someIds(byVector).start())
         .orElseGet(() -> CompletableFuture.completedFuture(List.of()));
   }
 
@@ -92,31 +98,46 @@ final class ShardOrder {
   }
 
   private CompletableFuture<Boolean> lookAt(List<VectorCollection> shards, IntPredicate chosen) {
-    int[] places =
-        IntStream.range(0, shards.size())
-            .filter(chosen)
-            .filter(i -> !confirmed.containsKey(i))
-            .toArray();
+    int listed = shards.size();
+    return sample(shards, chosen.and(i -> !confirmed.containsKey(i)), false, confirmed)
+        .thenCompose(
+            found ->
+                stride(found).exceeds(listed, IDS_TO_REFUSE)
+                    ? sample(shards, any -> true, true, found)
+                    : CompletableFuture.completedFuture(found))
+        .thenApply(
+            found -> {
+              if (stride(found).exceeds(listed, IDS_TO_REFUSE)) {
+                throw BackendException.invalid(
+                    "its records were spread over "
+                        + stride(found).shards()
+                        + " shards, not "
+                        + listed
+                        + "; list the same shards in the same order as when they were written");
+              }
+              confirmed.putAll(found);
+              return true;
+            });
+  }
+
+  /** Returns what is known of the shards, together with what samples of some of them show. */
+  private static CompletableFuture<Map<Integer, Stride>> sample(
+      List<VectorCollection> shards,
+      IntPredicate chosen,
+      boolean byVector,
+      Map<Integer, Stride> known) {
+    int[] places = IntStream.range(0, shards.size()).filter(chosen).toArray();
     return Fanout.all(
-        IntStream.of(places).mapToObj(i -> someIds(shards.get(i))),
+        IntStream.of(places).mapToObj(i -> someIds(shards.get(i), byVector)),
         samples -> {
-          Map<Integer, Stride> found = new HashMap<>(confirmed);
+          Map<Integer, Stride> found = new HashMap<>(known);
           for (int i = 0; i < places.length; i++) {
             if (!samples.get(i).isEmpty()) {
-              found.put(places[i], check(places[i], samples.get(i), shards.size()));
+              Stride stride = check(places[i], samples.get(i), shards.size());
+              found.merge(places[i], stride, Stride::overlapping);
             }
           }
-          Stride stride = stride(found);
-          if (stride.exceeds(shards.size(), IDS_TO_REFUSE)) {
-            throw BackendException.invalid(
-                "its records were spread over "
-                    + stride.shards()
-                    + " shards, not "
-                    + shards.size()
-                    + "; list the same shards in the same order as when they were written");
-          }
-          confirmed.putAll(found);
-          return true;
+          return found;
         });
   }
 
@@ -148,7 +169,9 @@ final class ShardOrder {
     List<BigInteger> hashes =
         ids.stream().distinct().map(id -> new BigInteger(Long.toUnsignedString(hash(id)))).toList();
     return new Stride(
-        hashes.stream().map(hashes.get(0)::subtract).reduce(BigInteger.ZERO, BigInteger::gcd),
-        hashes.size() - 1);
+        hashes.stream()
+            .map(BigInteger.valueOf(shard)::subtract)
+            .reduce(BigInteger.ZERO, BigInteger::gcd),
+        hashes.size());
   }
 }

@@ -240,15 +240,21 @@ final class ShardedCollection implements CollectionJobs {
 
   @Override
   public Stream<VectorRecord> scan(Filter filter) {
+    // Last first. Loaded into fewer shards, the first ones alone would pass for a list cut short.
     Iterator<Stream<VectorRecord>> scans =
-        shards.stream().map(shard -> shard.scan(filter)).toList().iterator();
+        IntStream.rangeClosed(1, shards.size())
+            .mapToObj(i -> shards.get(shards.size() - i).scan(filter))
+            .toList()
+            .iterator();
     return Pages.stream(
         () -> scans.hasNext() ? Optional.of(scans.next().iterator()) : Optional.empty());
   }
 
   @Override
-  public Job<List<String>> someIds() {
-    return onAll(ShardOrder::someIds, parts -> parts.stream().flatMap(List::stream).toList());
+  public Job<List<String>> someIds(boolean byVector) {
+    return onAll(
+        shard -> ShardOrder.someIds(shard, byVector),
+        parts -> parts.stream().flatMap(List::stream).toList());
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
+import dev.cistern.vector.spi.Search;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -130,6 +132,21 @@ record View<W>(BackendCollection<W> collection, Mapping mapping, Scope scope, Sh
       }
       return own;
     }
+  }
+
+  /** Returns the ids of the records closest to an arbitrary vector, in any emulated namespace. */
+  List<String> closestIds(Session session, int most) {
+    OptionalInt dimension = mapping.info().dimension();
+    if (dimension.isEmpty()) {
+      return List.of();
+    }
+    float[] vector = new float[dimension.getAsInt()];
+    vector[0] = 1;
+    int limit = Math.min(most, mapping.traits().maxCandidates());
+    Search<W> search = new Search<>(vector, limit, Clause.everything(), false);
+    return collection.search(session, scope, List.of(search)).get(0).stream()
+        .map(Mapping::id)
+        .toList();
   }
 
   List<Row> sample(Session session, Clause<W> where) {
