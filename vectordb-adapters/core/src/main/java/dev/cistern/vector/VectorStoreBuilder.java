@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
@@ -85,6 +86,15 @@ public abstract class VectorStoreBuilder<B extends VectorStoreBuilder<B>> {
    */
   public B apiKey(Supplier<String> apiKey) {
     this.apiKey = ApiKey.from(requireNonNull(apiKey, "apiKey"));
+    return self();
+  }
+
+  /**
+   * Sets a key that you replace whenever it rotates. Each request reads it, which cannot block and
+   * so takes no other thread.
+   */
+  public B apiKey(AtomicReference<String> apiKey) {
+    this.apiKey = ApiKey.in(requireNonNull(apiKey, "apiKey"));
     return self();
   }
 

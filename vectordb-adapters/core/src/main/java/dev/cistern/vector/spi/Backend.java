@@ -52,6 +52,15 @@ public interface Backend {
   }
 
   /**
+   * Returns whether a node answers from old data until its {@link #readinessProbe} passes. A
+   * restart closes every socket, so a store with several nodes then sends that probe on each new
+   * one.
+   */
+  default boolean misleadsUntilReady() {
+    return false;
+  }
+
+  /**
    * Throws unless a successful reply to {@link #probe} is this server's own and reports no failure.
    * A login page, or a URL with a wrong path, can answer 200 too. By default any JSON object
    * passes.

@@ -4,11 +4,15 @@ import static dev.cistern.vector.transport.ScriptedNode.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cistern.pool.ObjectPool;
 import dev.cistern.vector.RequestRejectedException;
 import dev.cistern.vector.StoreUnavailableException;
 import dev.cistern.vector.VectorStore;
 import java.net.Proxy;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
@@ -77,6 +81,44 @@ class SetUpTest extends ScriptedTest {
         .hasMessageContaining("redirect");
     assertThat(node.requests.get(0).getHeaders().get("Authorization")).isEqualTo("Bearer second");
     assertThat(elsewhere.sockets).isEmpty();
+  }
+
+  @Test
+  void eachRequestReadsAKeyThatIsKeptInAReference() {
+    AtomicReference<String> key = new AtomicReference<>("first");
+    VectorStore store = connected(builder(node).apiKey(key));
+    key.set("second\n");
+
+    store.listCollections();
+
+    assertThat(node.requests.get(0).getHeaders().get("Authorization")).isEqualTo("Bearer second");
+  }
+
+  @Test
+  void aCallIsNotFailedByAKeyFromBeforeItBegan() {
+    CompletableFuture<Void> asked = new CompletableFuture<>();
+    CompletableFuture<Void> release = new CompletableFuture<>();
+    Supplier<String> key =
+        () -> {
+          if (asked.complete(null)) {
+            release.join();
+            throw new IllegalStateException("expired");
+          }
+          return "new";
+        };
+    VectorStore store = closing(builder(node).apiKey(key).pool(it -> it.maxTotal(1)).build());
+    ObjectPool<?> pool = (ObjectPool<?>) store.pools().get(0);
+    CompletableFuture<?> earlier = pool.borrowAsync();
+    asked.join();
+    earlier.cancel(false);
+
+    CompletableFuture<List<String>> call = CompletableFuture.supplyAsync(store::listCollections);
+    while (pool.stats().waiting() == 0 && !call.isDone()) {
+      Thread.onSpinWait();
+    }
+    release.complete(null);
+
+    assertThat(call.join()).containsExactly("a");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.cistern.vector.internal.http;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,10 @@ public interface ApiKey {
   static ApiKey fixed(@Nullable String key) {
     String tidied = tidy(key);
     return deadline -> tidied;
+  }
+
+  static ApiKey in(AtomicReference<String> holder) {
+    return deadline -> tidy(holder.get());
   }
 
   /** Nothing can end a supplier that ignores interrupts, so it is asked on another thread. */

@@ -5,6 +5,7 @@ import dev.cistern.vector.Operation;
 import dev.cistern.vector.VectorConnection;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 
@@ -15,6 +16,8 @@ public final class ConnectionFactory implements PooledObjectFactory<VectorConnec
   private final OkHttpClient http;
   private final boolean discovered;
   private final Set<Deadline> probes = ConcurrentHashMap.newKeySet();
+  // When the newest of the attempts to connect that have failed began.
+  private final AtomicLong failedAttemptBegan = new AtomicLong(System.nanoTime());
 
   /** Makes a factory for one of the store's nodes, or for a host that the server named. */
   public ConnectionFactory(Settings settings, HttpUrl url, boolean discovered) {
@@ -26,12 +29,14 @@ public final class ConnectionFactory implements PooledObjectFactory<VectorConnec
 
   @Override
   public VectorConnection makeObject() {
+    long began = System.nanoTime();
     HttpConnection connection = new HttpConnection(settings, http, url, discovered);
     try {
       probe(connection);
       return connection;
     } catch (AttemptFailure e) {
       connection.close();
+      failedAttemptBegan.accumulateAndGet(began, (a, b) -> a - b > 0 ? a : b);
       throw Failures.translate(settings.backend().name(), Operation.CONNECT, null, e.failure);
     } catch (RuntimeException e) {
       connection.close();
@@ -49,6 +54,11 @@ public final class ConnectionFactory implements PooledObjectFactory<VectorConnec
     }
   }
 
+  /** Returns whether an attempt to connect that began at or after a time has failed. */
+  boolean hasFailedSince(long nanoTime) {
+    return failedAttemptBegan.get() - nanoTime >= 0;
+  }
+
   /** Ends the probes in flight, so that a silent server does not hold up closing. */
   void cancelProbes() {
     probes.forEach(Deadline::cancel);
@@ -59,6 +69,7 @@ public final class ConnectionFactory implements PooledObjectFactory<VectorConnec
     probes.add(deadline);
     try {
       connection.connect(deadline);
+      connection.checkReady(deadline);
     } finally {
       probes.remove(deadline);
     }

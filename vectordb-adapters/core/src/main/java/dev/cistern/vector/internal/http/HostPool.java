@@ -66,7 +66,21 @@ public final class HostPool {
     return done;
   }
 
+  /** The key may have changed since an attempt to connect began, so an older one does not count. */
   private Lease<VectorConnection> borrow(Deadline deadline) {
+    long since = System.nanoTime();
+    while (true) {
+      try {
+        return borrowOnce(deadline);
+      } catch (AttemptFailure e) {
+        if (e.failure.kind() != Kind.AUTHENTICATION || factory.hasFailedSince(since)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Lease<VectorConnection> borrowOnce(Deadline deadline) {
     CompletableFuture<Lease<VectorConnection>> loan =
         pool.borrowAsync(Duration.ofNanos(Math.min(deadline.check(), maxWaitNanos)));
     if (loan.isDone() && !loan.isCompletedExceptionally()) {

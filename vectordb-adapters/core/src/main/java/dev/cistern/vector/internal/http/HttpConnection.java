@@ -8,6 +8,7 @@ import dev.cistern.vector.RawRequest;
 import dev.cistern.vector.RawResponse;
 import dev.cistern.vector.VectorConnection;
 import dev.cistern.vector.internal.values.Values;
+import dev.cistern.vector.spi.Backend;
 import dev.cistern.vector.spi.BackendException;
 import dev.cistern.vector.spi.BackendException.Kind;
 import java.io.IOException;
@@ -96,6 +97,25 @@ final class HttpConnection implements VectorConnection {
     }
   }
 
+  /** Fails if the node may have just restarted and be behind, where there is another to turn to. */
+  void checkReady(Deadline deadline) {
+    Backend backend = settings.backend();
+    if (!backend.misleadsUntilReady() || settings.urls().size() == 1) {
+      return;
+    }
+    Exchange<Boolean> probe =
+        Exchange.of(backend, backend.readinessProbe().orElseThrow(), false, in -> true);
+    try {
+      transfer(probe, new Transfer(probe, deadline, settings));
+    } catch (AttemptFailure e) {
+      int status = e.failure.status();
+      if (status == 0 || status >= 500) { // a proxy may not pass the path on
+        broken = true;
+        throw AttemptFailure.unsent(e.failure);
+      }
+    }
+  }
+
   <T> T send(Exchange<T> exchange, Deadline deadline) {
     if (!exchange.repeatable()) {
       // If the server has closed the socket, a request that can be repeated should find that out.
@@ -116,6 +136,7 @@ final class HttpConnection implements VectorConnection {
       }
     }
     broken = false; // OkHttp has dropped that socket
+    checkReady(deadline);
     Transfer second = new Transfer(exchange, deadline, settings);
     try {
       return transfer(exchange, second);
