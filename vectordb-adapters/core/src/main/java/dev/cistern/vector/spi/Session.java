@@ -81,6 +81,12 @@ public interface Session {
     return results;
   }
 
+  /**
+   * Returns a part of this call that gives up sooner, and leaves at least half of the time. It must
+   * only read.
+   */
+  Session limitedTo(Duration most);
+
   /** Returns the time left until the deadline. */
   Duration remaining();
 

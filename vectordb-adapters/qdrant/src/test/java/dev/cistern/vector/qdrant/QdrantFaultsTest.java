@@ -122,9 +122,9 @@ class QdrantFaultsTest extends RecordedQdrant {
     ResponseDefinitionBuilder described = okJson("{\"result\":" + description() + "}");
 
     answerAlways("/restarted/collections", ok());
+    answerAlways("/readyz", ok());
     answerAlways("/restarted/readyz", status(503));
     answerAlways("/restarted" + DOCS, described);
-    answerFirst("/restarted" + DOCS, error(500, REPLICA_DOWN));
 
     try (VectorStore both =
         builder(SERVER.url(), SERVER.url() + "/restarted")
@@ -133,12 +133,20 @@ class QdrantFaultsTest extends RecordedQdrant {
       while (requests("/restarted/readyz").size() < 5) {
         assertThat(both.describeCollection("docs")).isPresent();
       }
-      assertThat(requests("/restarted" + DOCS)).hasSize(1);
+      assertThat(requests("/restarted" + DOCS)).isEmpty();
 
       answerAlways("/restarted/readyz", ok("all shards are ready"));
+      while (requests("/restarted" + DOCS).isEmpty()) {
+        assertThat(both.describeCollection("docs")).isPresent();
+      }
+
+      // It restarts again, of which a closed socket is the only sign.
+      answerAlways("/restarted/readyz", status(503));
+      answerFirst("/restarted" + DOCS, aResponse().withFault(Fault.EMPTY_RESPONSE));
       while (requests("/restarted" + DOCS).size() == 1) {
         assertThat(both.describeCollection("docs")).isPresent();
       }
+      assertThat(requests("/restarted" + DOCS)).hasSize(2);
     }
   }
 

@@ -177,6 +177,19 @@ class QdrantFiltersTest extends RecordedQdrant {
   }
 
   @Test
+  void anIndexThatIsNewerThanTheDescriptionMisleadsNoRead() {
+    List<VectorRecord> records = holding(List.of(2.5, UUID.toUpperCase(Locale.ROOT), UUID, 1L));
+    VectorCollection docs = docs();
+    docs.upsert(records);
+    docs.upsert(records); // now that it has records, the description stays as it is
+
+    index("n", "'integer'");
+    assertReads(docs, records, Filter.not(Filter.gt("n", 2)));
+    index("n", "'uuid'");
+    assertReads(docs, records, Filter.eq("n", UUID));
+  }
+
+  @Test
   void anIndexThatIsBeingReplacedMisleadsNoDelete() {
     docs().upsert(holding(List.of(1L, 3.0, 4L)));
     index("n", "'integer'");

@@ -64,11 +64,8 @@ final class Call implements Session {
     }
   }
 
-  /**
-   * Returns a part of this call that gives up sooner, and leaves at least half of the time. It must
-   * only read.
-   */
-  Call limitedTo(Duration most) {
+  @Override
+  public Call limitedTo(Duration most) {
     Duration half = remaining().dividedBy(2);
     Deadline sooner = new Deadline(most.compareTo(half) < 0 ? most : half);
     deadline.watch(sooner::cancel);

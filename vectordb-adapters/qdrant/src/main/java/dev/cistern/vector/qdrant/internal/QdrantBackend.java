@@ -68,8 +68,13 @@ public final class QdrantBackend extends AbstractBackend {
 
   @Override
   public Optional<Request> readinessProbe() {
-    // Until a restarted node hears that it has missed writes, it answers from its old data.
     return Optional.of(Request.get("readyz"));
+  }
+
+  /** Until a restarted node hears that it has missed writes, it answers from its old data. */
+  @Override
+  public boolean misleadsUntilReady() {
+    return true;
   }
 
   @Override

@@ -22,6 +22,7 @@ import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.StoredRecord;
 import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -47,7 +48,15 @@ record QdrantCollection(QdrantSchema schema, CollectionInfo info, QdrantRecords 
 
   @Override
   public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
-    return new QdrantFilters(schema, purpose == Purpose.DELETE);
+    // The core has just read the description for a delete, and a search cannot spare the request.
+    Map<String, QdrantSchema> read = new HashMap<>();
+    return new QdrantFilters(
+        schema,
+        purpose,
+        () ->
+            purpose == Purpose.READ
+                ? read.computeIfAbsent(info.name(), it -> schema.withCurrentIndexes(session))
+                : schema);
   }
 
   @Override

@@ -4,15 +4,22 @@ import dev.cistern.vector.spi.Clause;
 import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Translates comparisons, for a collection with these indexes and limits. */
-record QdrantFilters(QdrantSchema schema, boolean toDelete) implements FilterTranslator<Condition> {
+/**
+ * Translates comparisons, for a collection with these indexes and limits.
+ *
+ * @param latest gives the description to go by where an index could change the answer
+ */
+record QdrantFilters(QdrantSchema schema, Purpose purpose, Supplier<QdrantSchema> latest)
+    implements FilterTranslator<Condition> {
   private static final int UUID_DIGITS = 32;
 
   @Override
@@ -34,19 +41,20 @@ record QdrantFilters(QdrantSchema schema, boolean toDelete) implements FilterTra
     }
     // A waiting write may also replace an index. Allowing for that forgoes the index, so only a
     // delete does.
-    boolean wary = toDelete && schema.indexesMayBeComing();
+    boolean wary = purpose == Purpose.DELETE && schema.indexesMayBeComing();
     boolean forgoes = wary && !schema.strictMode().needsIndexes();
+    QdrantSchema now = latest.get();
     Selection<Condition> selection =
         underAnyKey(
             comparison,
             key ->
                 new NumberConditions(
-                        schema,
-                        key,
-                        forgoes ? PayloadIndex.UNKNOWN : schema.indexOf(key),
-                        comparison)
+                        now, key, forgoes ? PayloadIndex.UNKNOWN : now.indexOf(key), comparison)
                     .select());
-    return wary && !forgoes ? atMost(selection.possible()) : selection;
+    // A search tests its results, in case an index is newer than the description.
+    return (wary && !forgoes) || purpose == Purpose.SEARCH
+        ? atMost(selection.possible())
+        : selection;
   }
 
   @Override
@@ -99,7 +107,10 @@ record QdrantFilters(QdrantSchema schema, boolean toDelete) implements FilterTra
         comparison.values().size() == 1 && !likeUuid
             ? Condition.is(key, comparison.value())
             : Condition.isAnyOf(key, comparison.values(), schema.strictMode().maxList());
-    return schema.indexOf(key).blursStrings() || (likeUuid && schema.indexesMayBeComing())
+    QdrantSchema now = likeUuid ? latest.get() : schema;
+    boolean mayBeUndescribed =
+        now.indexesMayBeComing() || (purpose == Purpose.SEARCH && !comparison.negated());
+    return now.indexOf(key).blursStrings() || (likeUuid && mayBeUndescribed)
         ? atMost(equal)
         : Selection.exactly(equal);
   }

@@ -5,9 +5,13 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.cistern.vector.CollectionInfo;
 import dev.cistern.vector.FieldNames;
+import dev.cistern.vector.spi.BackendException;
+import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
+import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
 import dev.cistern.vector.spi.Trees;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +51,7 @@ record QdrantSchema(
   private static final int BATCH_POINTS = 500;
   private static final int BATCH_SEARCHES = 64;
   private static final int MOST_CANDIDATES = 10_000;
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   static QdrantSchema of(String name, JsonObject description, FieldNames fields) {
     JsonObject params = Trees.object(description, "config", "params");
@@ -68,7 +73,7 @@ record QdrantSchema(
             .toList(),
         marks,
         indexes,
-        Trees.number(description, "update_queue", "length") > 0,
+        hasWaitingWrites(description),
         StrictMode.of(strict),
         // The index alone does not tell, as a write to a namespace adds it to any collection.
         unnamed
@@ -77,6 +82,32 @@ record QdrantSchema(
             && Trees.flag(strict, StrictMode.UNINDEXED_WRITES),
         Trees.number(params, "replication_factor") > 1,
         Trees.string(params, "sharding_method").equals("custom"));
+  }
+
+  private static boolean hasWaitingWrites(JsonElement description) {
+    return Trees.number(description, "update_queue", "length") > 0;
+  }
+
+  /** Returns this with the indexes that there are now, unless the server cannot tell in time. */
+  QdrantSchema withCurrentIndexes(Session session) {
+    Request describe = Request.get("collections", name);
+    return BackendException.emptyIf(
+            BackendException::isOutage,
+            () -> Trees.object(session.limitedTo(PATIENCE).send(describe), "result"))
+        .map(
+            now ->
+                new QdrantSchema(
+                    name,
+                    vector,
+                    otherVectors,
+                    marks,
+                    PayloadIndex.byKey(now),
+                    hasWaitingWrites(now),
+                    strictMode,
+                    own,
+                    replicated,
+                    needsShardKeys))
+        .orElse(this);
   }
 
   CollectionInfo info() {
