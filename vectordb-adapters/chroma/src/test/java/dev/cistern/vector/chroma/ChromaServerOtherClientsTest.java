@@ -19,8 +19,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Response;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,6 +70,37 @@ class ChromaServerOtherClientsTest extends RawChromaFixture {
     assertFinds(docs, Filter.gt("n", 5), "high", "list");
     docs.deleteWhere(Filter.gt("n", 5));
     assertFinds(docs, Filter.ALL, "low");
+  }
+
+  @Test
+  void aRangeReadsOnlyTheFewRecordsWithoutANumber() {
+    store
+        .createCollection(name, 2, Metric.EUCLIDEAN)
+        .upsert(
+            IntStream.range(0, 40)
+                .mapToObj(i -> new VectorRecord("r" + i, VECTOR, Map.of("n", i)))
+                .toList());
+    add("gap", "{m: [50]}");
+    add("word", "{n: fifty}");
+    AtomicInteger read = new AtomicInteger();
+    Interceptor counting =
+        chain -> {
+          Response reply = chain.proceed(chain.request());
+          read.addAndGet(reply.peekBody(1 << 20).string().split("\"n\":", -1).length - 1);
+          return reply;
+        };
+    OkHttpClient client = new OkHttpClient.Builder().addInterceptor(counting).build();
+    try (VectorStore counted =
+        Chroma.builder(System.getProperty("cistern.it.url")).httpClient(client).build()) {
+      VectorCollection docs = counted.collection(name);
+      read.set(0);
+
+      assertThat(docs.count(Filter.gt("n", 38))).isOne();
+      assertThat(read).hasValue(1);
+
+      add("list", "{n: [2, 50]}");
+      assertFinds(docs, Filter.gt("n", 38), "list", "r39");
+    }
   }
 
   @Test

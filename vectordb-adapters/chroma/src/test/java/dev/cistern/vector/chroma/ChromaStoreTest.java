@@ -3,6 +3,7 @@ package dev.cistern.vector.chroma;
 import static com.github.tomakehurst.wiremock.client.WireMock.any;
 import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
 import static com.github.tomakehurst.wiremock.client.WireMock.delete;
+import static com.github.tomakehurst.wiremock.client.WireMock.deleteRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.equalTo;
 import static com.github.tomakehurst.wiremock.client.WireMock.equalToJson;
 import static com.github.tomakehurst.wiremock.client.WireMock.get;
@@ -23,6 +24,7 @@ import dev.cistern.vector.VectorCollection;
 import dev.cistern.vector.VectorStore;
 import dev.cistern.vector.VectorStores;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -65,6 +67,43 @@ class ChromaStoreTest extends MockChroma {
     MOCK.stubFor(get(COLLECTIONS + "?limit=100&offset=100").willReturn(ok("[{name: last}]")));
 
     assertThat(store.listCollections()).hasSize(101).contains("last");
+  }
+
+  @Test
+  void aKeyThatMayNotDropDeletesNoRecords() {
+    answer("get", "{ids: [a], metadatas: [{tags: [x]}]}");
+    MOCK.stubFor(delete(anyUrl()).willReturn(error(403, "AuthError", "Forbidden")));
+
+    assertThatThrownBy(() -> store.dropCollection("docs"))
+        .isInstanceOf(AuthenticationException.class);
+
+    assertThat(sent("delete")).isEmpty();
+  }
+
+  @Test
+  void aCollectionThatCannotBeReadIsDropped() {
+    MOCK.stubFor(delete(COLLECTIONS + "/docs").willReturn(ok("{}")));
+
+    for (int status : List.of(403, 500)) {
+      MOCK.stubFor(post(RECORDS + "get").willReturn(error(status, "ChromaError", "no")));
+      store.dropCollection("docs");
+    }
+
+    assertThat(MOCK.requests(deleteRequestedFor(anyUrl()))).hasSize(2);
+  }
+
+  @Test
+  void aCollectionThatCannotBeReadInTimeIsDropped() {
+    // The list of ids never ends.
+    MOCK.answer(post(RECORDS + "get"), request -> ok("{ids: [a], metadatas: [{}]}"));
+    MOCK.stubFor(delete(COLLECTIONS + "/docs").willReturn(ok("{}")));
+
+    try (VectorStore hurried =
+        Chroma.builder(MOCK.url()).maxRecordsPerRequest(1).timeout(Duration.ofSeconds(2)).build()) {
+      hurried.dropCollection("docs");
+    }
+
+    assertThat(MOCK.requests(deleteRequestedFor(anyUrl()))).hasSize(1);
   }
 
   @Test

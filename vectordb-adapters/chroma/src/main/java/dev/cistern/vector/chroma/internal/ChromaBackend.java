@@ -12,14 +12,18 @@ import dev.cistern.vector.spi.BackendException.Kind;
 import dev.cistern.vector.spi.ErrorReply;
 import dev.cistern.vector.spi.JsonIn;
 import dev.cistern.vector.spi.Request;
+import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Session;
 import dev.cistern.vector.spi.Traits;
 import dev.cistern.vector.spi.Trees;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The collections of one Chroma database. */
@@ -36,6 +40,8 @@ public final class ChromaBackend extends AbstractBackend {
   private static final int COLLECTIONS_PER_PAGE = 100;
   private static final long BATCH_BYTES = 8L << 20;
   private static final long MAX_RECORD_BYTES = 39L << 20; // a request may have 40 MiB
+  private static final Set<Kind> WORTH_ANOTHER_DROP =
+      Set.of(Kind.CANCELLED, Kind.UNAVAILABLE, Kind.THROTTLED, Kind.BUSY);
   private static final Capabilities CAPABILITIES =
       new Capabilities(
           withTheUsual(
@@ -129,11 +135,47 @@ public final class ChromaBackend extends AbstractBackend {
     return names.stream().distinct().toList();
   }
 
+  /**
+   * Chroma leaves a dropped collection's lists in its database, for other records to inherit
+   * (chroma-core/chroma#7594). So the records with lists go first, as far as the key and half of
+   * the time allow.
+   */
   @Override
   public void drop(Session session, String name) {
-    find(session, name)
-        .ifPresent(found -> collection(found, preflight(session)).deleteLists(session));
-    session.send(Request.delete(database.path("collections", name)));
+    Kind obstacle = null;
+    try {
+      deleteLists(session, name);
+    } catch (BackendException e) {
+      if (e.isOutcomeUnknown() || WORTH_ANOTHER_DROP.contains(e.kind())) {
+        throw e;
+      }
+      obstacle = e.kind();
+    }
+    session.send(dropping(name));
+    if (obstacle != null) {
+      String warning =
+          "Lists of the dropped Chroma collection {0} may pass to new records, as they could not"
+              + " be removed first: {1}";
+      System.getLogger("dev.cistern.vector").log(Level.WARNING, warning, name, obstacle);
+    }
+  }
+
+  private void deleteLists(Session session, String name) {
+    Session reads = session.limitedTo(session.remaining());
+    ChromaSchema schema = find(reads, name).orElse(null);
+    if (schema == null) {
+      return;
+    }
+    ChromaCollection collection = collection(schema, preflight(reads));
+    Iterator<List<String>> pages = collection.idsWithLists(reads);
+    if (pages.hasNext()) { // a key that may delete records but not collections must lose none
+      var unused = session.sendIfFound(dropping("cistern-none-" + schema.id()), JsonIn::tree);
+    }
+    pages.forEachRemaining(ids -> collection.delete(session, new Scope(null, true), ids));
+  }
+
+  private Request dropping(String name) {
+    return Request.delete(database.path("collections", name));
   }
 
   private Optional<ChromaSchema> find(Session session, String name) {

@@ -17,6 +17,7 @@ import dev.cistern.vector.spi.Lists;
 import dev.cistern.vector.spi.Page;
 import dev.cistern.vector.spi.Parts;
 import dev.cistern.vector.spi.Purpose;
+import dev.cistern.vector.spi.Request;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Row;
 import dev.cistern.vector.spi.Scope;
@@ -27,11 +28,17 @@ import dev.cistern.vector.spi.Traits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +62,8 @@ record ChromaCollection(
   // rewrites would keep its other users waiting for many seconds.
   private static final int MAX_REWRITES = 125;
 
+  private static final int IDS_TO_SIFT = 10_000;
+
   @Override
   public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
     if (purpose == Purpose.SEARCH) {
@@ -63,7 +72,7 @@ record ChromaCollection(
     Map<String, Boolean> known = new HashMap<>();
     return new ChromaFilters(
         ChromaFilters.MAX_NUMBERS_AS_ELEMENTS,
-        field -> known.computeIfAbsent(field, it -> allHaveANumberIn(session, it)));
+        field -> known.computeIfAbsent(field, it -> hasNoListIn(session, it)));
   }
 
   @Override
@@ -209,27 +218,13 @@ record ChromaCollection(
         session, columns(parts), out -> Condition.write(where, out.field("limit", limit)));
   }
 
-  /**
-   * Deletes the records with lists, which a drop would leave in the database for other records to
-   * inherit (chroma-core/chroma#7594).
-   */
-  void deleteLists(Session session) {
-    Function<List<String>, List<Row>> read =
-        ids ->
-            session.inPieces(List.of(ids), some -> endpoint.get(session, List.of(METADATAS), some));
-    for (Object next = Scan.start(session, endpoint, Clause.everything(), idsPerRequest);
-        next instanceof Scan scan; ) {
-      Page page = scan.nextPage(session, endpoint, traits.maxIds(), read);
-      List<String> ids =
-          page.rows().stream()
-              .filter(row -> row.fields().values().stream().anyMatch(List.class::isInstance))
-              .map(Row::id)
-              .toList();
-      if (!ids.isEmpty()) {
-        endpoint.write(session, "delete", out -> out.field("ids", ids));
-      }
-      next = page.next();
-    }
+  /** Returns the ids of the records that have lists, page by page. */
+  Iterator<List<String>> idsWithLists(Session session) {
+    Predicate<Row> hasList = row -> row.fields().values().stream().anyMatch(List.class::isInstance);
+    return pages(session, traits.maxIds(), ids -> metadata(session, ids))
+        .map(rows -> rows.stream().filter(hasList).map(Row::id).toList())
+        .filter(ids -> !ids.isEmpty())
+        .iterator();
   }
 
   private List<String> columns(Parts parts) {
@@ -242,13 +237,51 @@ record ChromaCollection(
     };
   }
 
-  /** Chroma has no test for a list. But a field has none if every record has a number in it. */
-  private boolean allHaveANumberIn(Session session, String field) {
+  /**
+   * Chroma has no test for a list, but a record with a number in a field has none there. So this
+   * reads just the other records, and gives up if they are more than a tenth of all.
+   */
+  private boolean hasNoListIn(Session session, String field) {
     Clause<Condition> number =
         Condition.test(field, "$gte", 0L).or(Condition.test(field, "$lt", 0L));
     long all = endpoint.count(session);
-    return all > 0
-        && !endpoint.ids(session, number, all - 1, 1).isEmpty()
-        && endpoint.count(session) == all;
+    LongPredicate atLeast =
+        count -> count > 0 && !endpoint.ids(session, number, count - 1, 1).isEmpty();
+    if (atLeast.test(all) && endpoint.count(session) == all) {
+      return true;
+    }
+    Function<List<String>, List<Row>> withoutANumber =
+        ids -> {
+          Set<String> others = new LinkedHashSet<>(ids);
+          Request.Body numbers = out -> Condition.write(number, out.field("ids", ids));
+          endpoint.get(session, List.of(), numbers).forEach(row -> others.remove(row.id()));
+          return metadata(session, List.copyOf(others));
+        };
+    return atLeast.test(all - all / 10)
+        && pages(
+                session,
+                Math.min(IDS_TO_SIFT, idsPerRequest),
+                ids -> session.inPieces(List.of(ids), withoutANumber))
+            .allMatch(
+                rows -> rows.stream().noneMatch(row -> row.fields().get(field) instanceof List));
+  }
+
+  /** Returns what a function reads for each page of the ids of all namespaces. */
+  private Stream<List<Row>> pages(
+      Session session, int size, Function<List<String>, List<Row>> read) {
+    Scan first = Scan.start(session, endpoint, Clause.everything(), idsPerRequest);
+    return Stream.iterate(
+            first.nextPage(session, endpoint, size, read),
+            Objects::nonNull,
+            page ->
+                page.next() instanceof Scan next
+                    ? next.nextPage(session, endpoint, size, read)
+                    : null)
+        .map(Page::rows);
+  }
+
+  private List<Row> metadata(Session session, List<String> ids) {
+    return session.inPieces(
+        Lists.split(ids, traits.maxIds()), some -> endpoint.get(session, List.of(METADATAS), some));
   }
 }
