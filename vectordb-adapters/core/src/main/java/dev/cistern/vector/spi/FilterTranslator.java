@@ -1,6 +1,7 @@
 package dev.cistern.vector.spi;
 
 import dev.cistern.vector.Filter;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -37,6 +38,15 @@ public interface FilterTranslator<W> {
    */
   default Optional<Clause<W>> complement(Clause<W> clause) {
     return Optional.empty();
+  }
+
+  /**
+   * Returns the translator for the operands of an "and" that has these ranges among them, which are
+   * on users' names. Only the join of its selections need be right, so one bound may rely on
+   * another.
+   */
+  default FilterTranslator<W> beside(List<Comparison> ranges) {
+    return this;
   }
 
   /**

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.tomakehurst.wiremock.client.WireMock;
 import dev.cistern.vector.Filter;
+import dev.cistern.vector.Match;
 import dev.cistern.vector.Query;
 import dev.cistern.vector.UnsupportedFeatureException;
 import dev.cistern.vector.VectorCollection;
@@ -168,6 +169,41 @@ class WeaviateValuesTest extends WeaviateFixture {
     assertFinds(docs, Filter.gte("expires", today), 1, 2);
     docs.deleteWhere(Filter.ne("owner", "acme"));
     assertFinds(docs, Filter.ALL, 0);
+  }
+
+  @Test
+  void aRangeOfDatesWithBothBoundsIsLeftToTheIndex() {
+    VectorCollection docs = own();
+    Instant today = Instant.parse("2027-01-01T00:00:00Z");
+    docs.upsert(
+        IntStream.range(0, 12)
+            .mapToObj(
+                i ->
+                    new VectorRecord(
+                        uuid(i), new float[] {1, i}, Map.of("at", today.plusSeconds(i))))
+            .toList());
+    Filter last =
+        Filter.and(Filter.gt("at", today.plusSeconds(10)), Filter.lt("at", today.plusSeconds(60)));
+
+    assertThat(docs.search(Query.nearest(V, 1).where(last)))
+        .map(Match::id)
+        .containsExactly(uuid(11));
+    assertThat(
+            SERVER
+                .mock()
+                .requests(WireMock.postRequestedFor(WireMock.urlPathMatching(".*/Search"))))
+        .hasSize(1);
+
+    // The index keeps nanoseconds in 64 bits, so it takes this for a time within the range.
+    Instant far = today.plusSeconds(30).plusNanos(Long.MAX_VALUE).plusNanos(Long.MAX_VALUE);
+    raw(
+        "POST",
+        "/v1/objects",
+        "{'class':'Docs','tenant':'cistern_default','id':'%s','vector':[1,1],'properties':{'at':'%s'}}"
+            .formatted(uuid(12), far));
+    assertFinds(docs, last, 11);
+    docs.deleteWhere(last);
+    assertFinds(docs, Filter.gt("at", today.plusSeconds(9)), 10, 12);
   }
 
   @Test

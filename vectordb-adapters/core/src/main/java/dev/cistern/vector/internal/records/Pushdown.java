@@ -58,8 +58,9 @@ public final class Pushdown<W> {
     if (inNamespace) {
       mapping.ownRecords().ifPresent(own -> parts.add(translator.equality(own)));
     }
+    Pushdown<W> inner = inside(normal);
     for (Filter operand : normal instanceof Filter.And and ? and.operands() : List.of(normal)) {
-      parts.add(translate(operand, 1));
+      parts.add(inner.translate(operand, 1));
     }
     Selection<W> whole = Selection.join(true, parts);
     if (translator.maxSize() == Integer.MAX_VALUE) {
@@ -117,10 +118,25 @@ public final class Pushdown<W> {
       return translator.unknown();
     }
     List<Selection<W>> parts = new ArrayList<>();
+    Pushdown<W> inner = inside(filter);
     for (Filter operand : Filters.operands(filter)) {
-      parts.add(translate(operand, depth + 1));
+      parts.add(inner.translate(operand, depth + 1));
     }
     return Selection.join(filter instanceof Filter.And, parts);
+  }
+
+  /** Returns the pushdown for a filter's operands. */
+  private Pushdown<W> inside(Filter filter) {
+    if (!(filter instanceof Filter.And and)) {
+      return this;
+    }
+    List<Comparison> ranges = new ArrayList<>(0);
+    for (Filter operand : and.operands()) {
+      if (operand instanceof Filter.Compare it && it.operator() != Filter.Operator.EQ) {
+        ranges.add(Filters.comparison(it));
+      }
+    }
+    return ranges.size() < 2 ? this : new Pushdown<>(mapping, translator.beside(ranges), purpose);
   }
 
   /** A record that was written without the layout has at the top what others have in their map. */

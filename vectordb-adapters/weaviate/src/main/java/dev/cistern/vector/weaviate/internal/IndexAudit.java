@@ -31,11 +31,21 @@ record IndexAudit(ObjectReader reader, Map<Object, Boolean> verdicts) {
   private static final List<Integer> TO_THE_STRINGS = List.of(2, 2, 1, TEXT, 3, 1, 1);
 
   /** Takes the clause that the index would be asked, which compares with so many values. */
-  boolean passes(Property property, Clause<Condition> test, int values) {
-    return property.is("date")
-        ? verdicts.computeIfAbsent(property, unused -> allDatesAreIndexed(property))
-        : verdicts.computeIfAbsent(
-            test, unused -> noStringIsTrimmed(property, test, values + MOST_OTHER_STRINGS));
+  boolean passesStrings(Property property, Clause<Condition> test, int values) {
+    return verdicts.computeIfAbsent(
+        test, unused -> noStringIsTrimmed(property, test, values + MOST_OTHER_STRINGS));
+  }
+
+  /** Takes a clause of the objects that matter, all of which have the property. */
+  boolean passesDates(Property property, Clause<Condition> among) {
+    return verdicts.computeIfAbsent(among, unused -> allDatesAreIndexed(property, among));
+  }
+
+  /** Returns the clause of all objects that have a date in a property. */
+  static Clause<Condition> dated(Property property) {
+    String epoch = Instant.EPOCH.toString();
+    return Condition.of(property, Condition.Operator.LT, epoch, false)
+        .or(Condition.of(property, Condition.Operator.GTE, epoch, false));
   }
 
   private boolean noStringIsTrimmed(Property property, Clause<Condition> test, int most) {
@@ -64,14 +74,10 @@ record IndexAudit(ObjectReader reader, Map<Object, Boolean> verdicts) {
   }
 
   /** The server sorts lists by their first elements, which leaves the others unseen. */
-  private boolean allDatesAreIndexed(Property property) {
-    String epoch = Instant.EPOCH.toString();
-    Clause<Condition> dated =
-        Condition.of(property, Condition.Operator.LT, epoch, false)
-            .or(Condition.of(property, Condition.Operator.GTE, epoch, false));
+  private boolean allDatesAreIndexed(Property property, Clause<Condition> among) {
     return !property.isList()
         && Stream.of(true, false)
-            .flatMap(least -> reader.extreme(dated, property, least).stream())
+            .flatMap(least -> reader.extreme(among, property, least).stream())
             .allMatch(
                 row ->
                     row.fields().get(PropertySet.key(property.name())) instanceof Instant it

@@ -78,7 +78,7 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
 
   @Override
   public boolean knows(Field field) {
-    return new WeaviateFilters(schema.properties(), false, false, null).knows(field);
+    return new WeaviateFilters(schema.properties(), false, false, null, List.of()).knows(field);
   }
 
   /** An inactive tenant is left alone, since reading it would fail or load it. */
@@ -154,7 +154,7 @@ record WeaviateCollection(CollectionInfo info, WeaviateSchema schema)
             ? null
             : new IndexAudit(new ObjectReader(session, schema, scope), new HashMap<>());
     return new WeaviateFilters(
-        schema.properties(), scope.use() == Scope.Use.COPIES, toDelete, audit);
+        schema.properties(), scope.use() == Scope.Use.COPIES, toDelete, audit, List.of());
   }
 
   @Override

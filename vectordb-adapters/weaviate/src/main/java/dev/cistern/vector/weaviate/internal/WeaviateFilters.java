@@ -21,12 +21,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param copies whether users see the values from elsewhere, perhaps in other spellings
  * @param audit null where it would cost more than it saves
+ * @param bounds ranges of instants that the index can be asked, and that each match also meets
  */
 record WeaviateFilters(
-    PropertySet properties, boolean copies, boolean toDelete, @Nullable IndexAudit audit)
+    PropertySet properties,
+    boolean copies,
+    boolean toDelete,
+    @Nullable IndexAudit audit,
+    List<Comparison> bounds)
     implements FilterTranslator<Condition> {
   static final String USE_AN_INSTANT =
       "give an Instant in place of a string, such as OffsetDateTime.parse(text).toInstant()";
+
+  @Override
+  public FilterTranslator<Condition> beside(List<Comparison> ranges) {
+    List<Comparison> indexed =
+        ranges.stream()
+            .filter(it -> it.value() instanceof Instant at && Property.isIndexed(at))
+            .toList();
+    return new WeaviateFilters(properties, copies, toDelete, audit, indexed);
+  }
 
   @Override
   public Optional<Clause<Condition>> complement(Clause<Condition> clause) {
@@ -107,12 +121,32 @@ record WeaviateFilters(
     boolean equality = fitted.operator() == Filter.Operator.EQ;
     Clause<Condition> test =
         test(property, fitted.operator(), values, property.is("text") && !property.exact());
-    if ((property.is("text") || property.is("date"))
-        && !passesAudit(property, equality, test, values.size())) {
+    if (property.is("text") || property.is("date")) {
       // Another client's date may lie outside the years that the index keeps in order.
-      return equality ? atMost(test) : unknown();
+      Optional<Clause<Condition>> window = equality ? Optional.empty() : window(property, given);
+      if (!passesAudit(property, equality, test, values.size(), window)) {
+        return equality || window.isPresent() ? atMost(test) : unknown();
+      }
     }
     return copies ? atMost(test) : Selection.exactly(test);
+  }
+
+  /**
+   * Returns the clause of a date's bounds, if it has them on both sides. A match then lies within
+   * the index's years, so the index has it in its place. A list could meet each bound with another
+   * element.
+   */
+  private Optional<Clause<Condition>> window(Property property, Comparison range) {
+    List<Comparison> sides =
+        bounds.stream().filter(it -> it.field().equals(range.field())).toList();
+    if (copies
+        || property.isList()
+        || sides.stream().map(Comparison::isUpwards).distinct().count() < 2) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Clause.all(
+            sides.stream().map(it -> test(property, it.operator(), it.values(), false)).toList()));
   }
 
   /**
@@ -120,9 +154,18 @@ record WeaviateFilters(
    * deleted.
    */
   private boolean passesAudit(
-      Property property, boolean equality, Clause<Condition> test, int values) {
-    boolean worthIt = property.is("date") ? !equality : !toDelete;
-    return audit != null && property.exact() && worthIt && audit.passes(property, test, values);
+      Property property,
+      boolean equality,
+      Clause<Condition> test,
+      int values,
+      Optional<Clause<Condition>> window) {
+    if (audit == null || !property.exact()) {
+      return false;
+    }
+    return property.is("date")
+        ? !equality
+            && audit.passesDates(property, window.orElseGet(() -> IndexAudit.dated(property)))
+        : !toDelete && audit.passesStrings(property, test, values);
   }
 
   /** Such a comparison would match nothing, and its negation everything. */
