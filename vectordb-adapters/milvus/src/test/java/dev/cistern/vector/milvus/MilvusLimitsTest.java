@@ -16,6 +16,7 @@ import dev.cistern.vector.VectorRecord;
 import dev.cistern.vector.Visibility;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,8 @@ class MilvusLimitsTest extends MilvusFixture {
 
   @ParameterizedTest
   @CsvSource({"10, 11, refused in words unknown", "10, 64, nq is invalid", "3, 11, nq is invalid"})
-  void aBatchShrinksToWhatTheServerTakes(int most, int size, String refusal) {
+  void aBatchShrinksForGoodToWhatTheServerTakes(int most, int size, String refusal) {
+    AtomicInteger refused = new AtomicInteger();
     MOCK.answer(
         post(BASE + SEARCH),
         request -> {
@@ -45,6 +47,7 @@ class MilvusLimitsTest extends MilvusFixture {
               vectors.size() > most
                   ? "{'code':65535,'message':'" + refusal + "'}"
                   : "{'code':0,'topks':" + nCopies(vectors.size(), 1) + ",'data':[" + hits + "]}";
+          refused.addAndGet(vectors.size() > most ? 1 : 0);
           return okJson(json(reply).toString());
         });
     List<Query> queries =
@@ -53,6 +56,10 @@ class MilvusLimitsTest extends MilvusFixture {
     assertThat(own().search(queries))
         .map(matches -> Integer.valueOf(matches.get(0).id()))
         .isEqualTo(IntStream.range(0, size).boxed().toList());
+
+    refused.set(0);
+    own().search(queries);
+    assertThat(refused).hasValue(0);
   }
 
   @Test

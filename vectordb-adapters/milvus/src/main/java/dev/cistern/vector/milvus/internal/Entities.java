@@ -11,6 +11,7 @@ import dev.cistern.vector.spi.Session;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
 /**
@@ -20,13 +21,15 @@ import java.util.regex.Pattern;
  * @param strongByDefault whether the collection's own consistency level is {@code Strong}
  * @param queriesTakeConsistency whether the server is known to follow a query's level. The API does
  *     not tell its version.
+ * @param searchVectors the most vectors that the server is thought to take in a search
  */
 record Entities(
     MilvusApi api,
     MilvusSchema schema,
     MilvusRecords records,
     boolean strongByDefault,
-    AtomicBoolean queriesTakeConsistency) {
+    AtomicBoolean queriesTakeConsistency,
+    AtomicInteger searchVectors) {
   private static final Pattern PARTITION_NAME = Pattern.compile("\\w{1,255}");
   private static final String CONSISTENCY = "consistencyLevel";
   private static final Pattern RATE_LIMIT = Pattern.compile("rate limit exceeded");

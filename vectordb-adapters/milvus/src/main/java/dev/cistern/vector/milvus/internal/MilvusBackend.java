@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,7 @@ public final class MilvusBackend extends AbstractBackend {
 
   private final MilvusApi api;
   private final AtomicBoolean queriesTakeConsistency = new AtomicBoolean();
+  private final AtomicInteger searchVectors = new AtomicInteger(Integer.MAX_VALUE);
 
   /** Makes the backend for a database, or for the server's default one. */
   public MilvusBackend(@Nullable String database) {
@@ -128,7 +130,12 @@ public final class MilvusBackend extends AbstractBackend {
         new CollectionInfo(name, OptionalInt.of(schema.vector().size()), metric),
         schema,
         new Entities(
-            named, schema, new MilvusRecords(schema, metric), strong, queriesTakeConsistency));
+            named,
+            schema,
+            new MilvusRecords(schema, metric),
+            strong,
+            queriesTakeConsistency,
+            searchVectors));
   }
 
   @Override

@@ -24,8 +24,16 @@ record Searches(Entities entities, Session session, Scope scope) {
 
   private static final Pattern TOO_MANY_VECTORS = Pattern.compile("\\bnq\\b");
 
-  /** Zilliz does not publish the words of its refusal, so above its limit any refusal counts. */
   List<List<Row>> run(List<Search<Condition>> alike) {
+    return inParts(alike, entities.searchVectors().get());
+  }
+
+  private List<List<Row>> inParts(List<Search<Condition>> alike, int most) {
+    return session.inPieces(Lists.split(alike, most), this::sendOrShrink);
+  }
+
+  /** Zilliz does not publish the words of its refusal, so above its limit any refusal counts. */
+  private List<List<Row>> sendOrShrink(List<Search<Condition>> alike) {
     int size = alike.size();
     try {
       return send(alike);
@@ -33,8 +41,15 @@ record Searches(Entities entities, Session session, Scope scope) {
       boolean mayBeTooMany =
           size > SMALL_PLAN_VECTORS
               || (size > 1 && TOO_MANY_VECTORS.matcher(e.getMessage()).find());
-      throw e.kind() == Kind.REJECTED && mayBeTooMany ? e.as(Kind.TOO_LARGE) : e;
+      if (e.kind() != Kind.REJECTED || !mayBeTooMany) {
+        throw e;
+      }
     }
+    int fewer = size > SMALL_PLAN_VECTORS ? SMALL_PLAN_VECTORS : size / 2;
+    List<List<Row>> results = inParts(alike, fewer);
+    // Only now is it clear that the number was the cause.
+    entities.searchVectors().accumulateAndGet(fewer, Math::min);
+    return results;
   }
 
   private List<List<Row>> send(List<Search<Condition>> alike) {
@@ -63,7 +78,7 @@ record Searches(Entities entities, Session session, Scope scope) {
     if (sizes.size() != alike.size()
         || sizes.stream().mapToInt(Integer::intValue).sum() != rows.size()) {
       // Older releases do not say where one vector's rows end.
-      return session.inPieces(Lists.split(alike, 1), this::send);
+      return inParts(alike, 1);
     }
     List<List<Row>> results = new ArrayList<>();
     int start = 0;
