@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What changes on the server while a collection is open. */
@@ -84,16 +85,16 @@ class PineconeChangesTest extends MockedPinecone {
     assertThat(requests("/vectors/delete")).isEmpty();
   }
 
-  @Test
-  void aDeleteThatGoesByWhatItReadsWaitsForEveryClientsWrites() {
+  @ParameterizedTest
+  @CsvSource({"request-lsn, max-indexed-lsn", "lsn-committed, lsn-reconciled"})
+  void aDeleteThatGoesByWhatItReadsWaitsForEveryClientsWrites(String ofWrite, String ofQuery) {
     VectorCollection docs = docs();
-    stub("/vectors/delete", reply(200, "{}").withHeader("x-pinecone-request-lsn", "3"));
+    stub("/vectors/delete", reply(200, "{}").withHeader("x-pinecone-" + ofWrite, "3"));
     AtomicLong indexed = new AtomicLong();
     MOCK.answer(
         post("/query"),
         request ->
-            reply(200, "{}")
-                .withHeader("x-pinecone-max-indexed-lsn", "" + indexed.incrementAndGet()));
+            reply(200, "{}").withHeader("x-pinecone-" + ofQuery, "" + indexed.incrementAndGet()));
     String expired = "{'id':'a','values':[1,0.5],'metadata':{'until':'2030'}}";
     MOCK.answer(
         post("/vectors/fetch_by_metadata"),
@@ -128,6 +129,26 @@ class PineconeChangesTest extends MockedPinecone {
 
     assertThatThrownBy(() -> blue.search(QUERY.where(NOT_MINE)))
         .isInstanceOf(UnsupportedFeatureException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"count", "too much", "nothing"})
+  void aNamespacesNewSchemaMisleadsNoRead(String read) {
+    VectorCollection blue = docs().namespace("blue");
+    stub("/namespaces/blue", reply(200, "{}"));
+    blue.search(QUERY.where(NOT_MINE));
+    blue.search(QUERY.where(NOT_MINE));
+    assertThat(requests("/namespaces/blue")).hasSize(1);
+
+    stub("/namespaces/blue", reply(200, "{" + ONLY_GENRE + "}"));
+    String mine = read.equals("nothing") ? "" : "{'id':'a','score':4,'metadata':{'owner':'me'}}";
+    stub("/query", reply(200, "{'matches':[" + mine + "]}"));
+    Runnable call =
+        read.equals("count")
+            ? () -> blue.count(NOT_MINE)
+            : () -> blue.search(QUERY.where(NOT_MINE));
+
+    assertThatThrownBy(call::run).isInstanceOf(UnsupportedFeatureException.class);
   }
 
   @Test

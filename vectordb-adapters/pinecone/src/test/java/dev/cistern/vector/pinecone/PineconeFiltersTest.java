@@ -148,7 +148,7 @@ class PineconeFiltersTest extends MockedPinecone {
     VectorCollection blue = docs().namespace("blue");
     Filter other = Filter.ne("owner", "me");
     stub("/namespaces/blue", reply(200, "{}"));
-    stub("/query", reply(200, "{}"));
+    stub("/query", reply(200, "{'matches':[{'id':'a','score':1}]}"));
     blue.search(Query.nearest(VECTOR, 1).where(other));
     blue.search(Query.nearest(VECTOR, 1).where(other));
     assertThat(requests("/namespaces/blue")).hasSize(1);

@@ -16,7 +16,8 @@ import java.util.function.LongSupplier;
  * limits the fields that filters can see.
  *
  * <p>A schema is fixed when its namespace is made, so it changes only if the namespace is deleted
- * and made again. That is rare enough for reads to go by what was seen in the last minute.
+ * and made again. That is rare enough for a search to go by what was seen in the last minute,
+ * unless its results cast doubt on that.
  */
 final class NamespaceSchemas {
   private static final long LIFETIME_NANOS = Duration.ofMinutes(1).toNanos();

@@ -140,7 +140,7 @@ record PineconeCollection(
 
   @Override
   public FilterTranslator<Condition> filters(Session session, Scope scope, Purpose purpose) {
-    return new PineconeFilters(index, plane, session, scope, purpose == Purpose.DELETE);
+    return new PineconeFilters(index, plane, session, scope, purpose);
   }
 
   /**
@@ -174,7 +174,16 @@ record PineconeCollection(
   @Override
   public List<List<Row>> search(Session session, Scope scope, List<Search<Condition>> searches) {
     metricWatch.check(session);
-    return List.of(reads.search(session, scope, searches.get(0)));
+    Clause<Condition> where = searches.get(0).where();
+    List<Row> rows = reads.search(session, scope, searches.get(0));
+    // A field that a namespace has stopped indexing looks absent: it finds nothing, or too much.
+    if (scope.namespace() != null
+        && !where.isEverything()
+        && (rows.isEmpty() || Condition.keep(where, rows).size() < rows.size())) {
+      PineconeFilters current = new PineconeFilters(index, plane, session, scope, Purpose.READ);
+      current.refuseUnindexed(where);
+    }
+    return List.of(rows);
   }
 
   @Override

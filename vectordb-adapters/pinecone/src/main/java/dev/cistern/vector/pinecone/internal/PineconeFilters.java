@@ -7,6 +7,7 @@ import dev.cistern.vector.spi.Comparison;
 import dev.cistern.vector.spi.Field;
 import dev.cistern.vector.spi.FilterTranslator;
 import dev.cistern.vector.spi.Lists;
+import dev.cistern.vector.spi.Purpose;
 import dev.cistern.vector.spi.Reserved;
 import dev.cistern.vector.spi.Scope;
 import dev.cistern.vector.spi.Selection;
@@ -28,19 +29,19 @@ final class PineconeFilters implements FilterTranslator<Condition> {
   private final DataPlane plane;
   private final Session session;
   private final Scope scope;
-  private final boolean toDelete;
+  private final Purpose purpose;
   private final PineconeSchema opened;
   private @Nullable PineconeSchema current;
   private boolean askedNamespace;
   private Optional<Set<String>> ofNamespace = Optional.empty();
 
   PineconeFilters(
-      PineconeSchema opened, DataPlane plane, Session session, Scope scope, boolean toDelete) {
+      PineconeSchema opened, DataPlane plane, Session session, Scope scope, Purpose purpose) {
     this.opened = opened;
     this.plane = plane;
     this.session = session;
     this.scope = scope;
-    this.toDelete = toDelete;
+    this.purpose = purpose;
   }
 
   /** Refuses a name that would be read as an operator. */
@@ -56,7 +57,7 @@ final class PineconeFilters implements FilterTranslator<Condition> {
    */
   @Override
   public Optional<Clause<Condition>> complement(Clause<Condition> clause) {
-    return toDelete ? Optional.of(clause.not()) : Optional.empty();
+    return purpose == Purpose.DELETE ? Optional.of(clause.not()) : Optional.empty();
   }
 
   @Override
@@ -126,13 +127,20 @@ final class PineconeFilters implements FilterTranslator<Condition> {
       if (namespace != null && !opened.isPodBased()) {
         NamespaceSchemas schemas = plane.namespaces();
         ofNamespace =
-            toDelete ? schemas.current(session, namespace) : schemas.recent(session, namespace);
+            purpose == Purpose.SEARCH
+                ? schemas.recent(session, namespace)
+                : schemas.current(session, namespace);
       }
     }
     return ofNamespace
         .or((current == null ? opened : current)::filterableFields)
         .map(fields -> fields.contains(field.name()))
         .orElse(true);
+  }
+
+  /** Refuses a clause that was translated under an older schema, if this one lacks its fields. */
+  void refuseUnindexed(Clause<Condition> where) {
+    var unused = where.sum(it -> canAsk(Field.of(it.field()), false) ? 0 : 1);
   }
 
   /**
@@ -145,7 +153,9 @@ final class PineconeFilters implements FilterTranslator<Condition> {
       return false;
     }
     checkName(field.name());
-    if (toDelete && (delicate || Reserved.isReserved(field.name())) && current == null) {
+    if (purpose == Purpose.DELETE
+        && (delicate || Reserved.isReserved(field.name()))
+        && current == null) {
 
       // The index may have been made again. Records can be deleted while the control plane is down.
       current =

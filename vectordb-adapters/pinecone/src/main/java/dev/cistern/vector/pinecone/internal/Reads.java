@@ -100,19 +100,27 @@ record Reads(DataPlane plane, PineconeRecords records, int dimension) {
     Request.Body members = out -> out.field("vector", anyVector()).field("topK", 1);
     Request query = plane.post(scope, members, "query").readOnly();
     Optional<Long> written =
-        DataPlane.sendPatiently(session, nothing, in -> number(in, "x-pinecone-request-lsn"));
+        DataPlane.sendPatiently(
+            session,
+            nothing,
+            in -> number(in, "x-pinecone-request-lsn", "x-pinecone-lsn-committed"));
     while (written.isPresent()
         // Queries do not find a new namespace at first.
-        && DataPlane.sendPatiently(session, query, in -> number(in, "x-pinecone-max-indexed-lsn"))
+        && DataPlane.sendPatiently(
+                    session,
+                    query,
+                    in -> number(in, "x-pinecone-max-indexed-lsn", "x-pinecone-lsn-reconciled"))
                 .orElse(Long.MIN_VALUE)
             < written.get()) {
       session.pause(POLL, "reads to show the earlier writes");
     }
   }
 
-  private static long number(JsonIn reply, String header) {
+  /** The documentation names the first header, and Pinecone's own client also reads the other. */
+  private static long number(JsonIn reply, String header, String other) {
     return reply
         .header(header)
+        .or(() -> reply.header(other))
         .map(Long::valueOf)
         .orElseThrow(
             () ->
