@@ -17,6 +17,9 @@ final class BlockingWaiter<T> extends Waiter<T> {
   /** The same for a borrower that does not wait, whose answer may well be an object. */
   private static final long GRACE_WITHOUT_WAIT_NANOS = 1_000_000_000;
 
+  /** Another thread's turn as coordinator is usually over in far less time than a park takes. */
+  private static final int SPINS = 64;
+
   private final Thread thread = Thread.currentThread();
   private volatile boolean nudged;
 
@@ -59,6 +62,9 @@ final class BlockingWaiter<T> extends Waiter<T> {
   private Object awaitLastWord() {
     if (maxWait > 0) {
       lender.loans.desk.recheck(this);
+    }
+    for (int spins = 0; spins < SPINS && !isAnswered(); spins++) {
+      Thread.onSpinWait();
     }
     long grace = maxWait > 0 ? GRACE_NANOS : GRACE_WITHOUT_WAIT_NANOS;
     long start = System.nanoTime();
