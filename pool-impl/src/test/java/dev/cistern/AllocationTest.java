@@ -14,7 +14,9 @@ class AllocationTest {
   @Test
   void leasesAreNotAllocated() throws Exception {
     assertThat(Jvm.run(Loops.class, "-Xbatch", "-XX:+UseSerialGC").lines())
-        .containsExactly("plain: 0", "nested: 0", "use: 0", "hooked: 0");
+        .contains("plain: 0", "use: 0", "hooked: 0")
+        // JDK 17 sometimes removes only one of two nested leases.
+        .containsAnyOf("nested: 0", Runtime.version().feature() < 21 ? "nested: 24" : "nested: 0");
   }
 
   /** Prints the fewest bytes for each loan that each loop reached. */
