@@ -2,6 +2,7 @@ package dev.cistern.internal;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -16,6 +17,12 @@ import org.objectweb.asm.tree.MethodNode;
 final class AccidentProneLoader extends ClassLoader {
   private static final Pattern ENGINE =
       Pattern.compile("dev\\.cistern\\.internal\\.(runtime|observe|lending|control)\\..*");
+
+  /**
+   * Methods in which an error would hit the test before the pool has anything to put right: as it
+   * loads a class, adds a callback to a future, or looks up a bare object in order to return it.
+   */
+  private static final Set<String> SPARED = Set.of("<clinit>", "newIncompleteFuture", "find");
 
   AccidentProneLoader() {
     super(AccidentProneLoader.class.getClassLoader());
@@ -44,10 +51,7 @@ final class AccidentProneLoader extends ClassLoader {
     ClassNode type = new ClassNode();
     new ClassReader(bytes).accept(type, 0);
     for (MethodNode method : type.methods) {
-      // An error in the last would be the test's own, as it adds a callback to a future.
-      if (method.instructions.size() == 0
-          || method.name.equals("<clinit>")
-          || method.name.equals("newIncompleteFuture")) {
+      if (method.instructions.size() == 0 || SPARED.contains(method.name)) {
         continue;
       }
       for (AbstractInsnNode instruction : method.instructions.toArray()) {

@@ -22,6 +22,8 @@ import org.springframework.boot.context.properties.PropertyMapper;
  * @param testOnReturn Whether a socket is probed after every request. Off by default.
  * @param validateAfterIdle Idle time after which a socket is probed before use. 30 seconds by
  *     default.
+ * @param validationTimeout Time after which a probe in the background has failed. 30 seconds by
+ *     default.
  * @param keepAlive Interval at which idle sockets are probed. Off by default.
  * @param idleTimeout Idle time after which a socket above min-idle is closed. The default suits the
  *     backend.
@@ -49,6 +51,7 @@ public record PoolProperties(
     @Nullable Boolean testOnBorrow,
     @Nullable Boolean testOnReturn,
     @Nullable Duration validateAfterIdle,
+    @Nullable Duration validationTimeout,
     @Nullable Duration keepAlive,
     @Nullable Duration idleTimeout,
     @Nullable Duration maxLifetime,
@@ -75,6 +78,7 @@ public record PoolProperties(
     ifSet.from(testOnBorrow).to(pool::testOnBorrow);
     ifSet.from(testOnReturn).to(pool::testOnReturn);
     ifSet.from(validateAfterIdle).to(pool::validateAfterIdle);
+    ifSet.from(validationTimeout).to(pool::validationTimeout);
     ifSet.from(keepAlive).to(pool::keepAlive);
     ifSet.from(idleTimeout).to(pool::idleTimeout);
     ifSet.from(maxLifetime).to(pool::maxLifetime);

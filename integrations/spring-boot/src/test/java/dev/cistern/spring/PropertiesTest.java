@@ -31,7 +31,8 @@ final class PropertiesTest {
     return Stream.of(PoolConfig.Builder.class.getDeclaredMethods())
         .filter(method -> Modifier.isPublic(method.getModifiers()))
         .filter(method -> method.getParameterCount() == 1)
-        .filter(method -> !method.getParameterTypes()[0].isInterface());
+        .filter(method -> !method.getParameterTypes()[0].isInterface())
+        .filter(method -> !method.getName().equals("outage")); // A store always fails over.
   }
 
   @ParameterizedTest

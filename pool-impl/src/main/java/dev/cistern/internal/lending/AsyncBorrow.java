@@ -45,8 +45,7 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
 
   /** Gives up a borrow, or its lease, without allocating. */
   static void abandon(CompletableFuture<? extends Lease<?>> borrow, OutOfMemoryError error) {
-    if (borrow instanceof AsyncBorrow<?> pending && !borrow.isDone()) {
-      pending.obtrudeValue(null); // From here on a lease that is on its way gets closed.
+    if (borrow instanceof AsyncBorrow<?> pending && pending.completeEmpty()) {
       Waiter<?> latest = pending.request;
       if (latest != null) {
         latest.left = true;
@@ -55,6 +54,12 @@ final class AsyncBorrow<T> extends PoolFuture<Lease<T>> {
     } else if (!borrow.isCompletedExceptionally()) {
       borrow.join().close();
     }
+  }
+
+  /** From here on, a lease that is on its way gets closed. */
+  @SuppressWarnings("NullAway") // Nobody sees the result, and a failure would have to be allocated.
+  private boolean completeEmpty() {
+    return super.complete(null);
   }
 
   /** Starts a borrow that has claimed no slot, or has an unusable one in hand. */
