@@ -1,6 +1,5 @@
 package dev.cistern.commonspool2;
 
-
 import dev.cistern.pool.PooledObjectFactory;
 import java.util.function.Function;
 import org.apache.commons.pool2.DestroyMode;
