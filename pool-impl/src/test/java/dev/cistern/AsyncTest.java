@@ -68,16 +68,20 @@ class AsyncTest extends PoolFixture {
     AtomicBoolean holdBack = new AtomicBoolean();
     config.callbackExecutor(
         task ->
-            (holdBack.getAndSet(false) ? (Executor) callbacks::add : (Executor) Runnable::run)
-                .execute(task));
+            (holdBack.get() ? (Executor) callbacks::add : (Executor) Runnable::run).execute(task));
     Lease<Thing> held = openAndHoldTheOnlyObject();
     Borrow cancelled = queue(pool);
     Borrow next = queue(pool);
     holdBack.set(true);
     held.close();
-    eventually(() -> assertThat(callbacks).hasSize(1));
+    awaitWaiting(pool, 1);
     cancelled.giveUp();
-    callbacks.remove().run();
+    holdBack.set(false);
+    eventually(
+        () -> {
+          callbacks.forEach(Runnable::run);
+          assertThat(next.isDone()).isTrue();
+        });
     assertThat(next.thing()).isNotNull();
   }
 
