@@ -61,7 +61,7 @@ final class Budget {
   }
 
   final class Account {
-    final int max;
+    private final int max;
     private int reserve;
     private int count;
 
@@ -92,6 +92,11 @@ final class Budget {
 
     int used() {
       return count;
+    }
+
+    /** Returns the most that its quota and the cap allow this account. */
+    int limit() {
+      return Math.min(max, cap);
     }
 
     /** Returns the most that this account can ever have beside the others' reservations. */

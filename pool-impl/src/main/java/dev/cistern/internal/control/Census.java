@@ -47,7 +47,7 @@ record Census<T>(CommandRunner runner, Inventory<T> inventory, long sweepPeriod)
   /** Returns counts for the message of a borrow that failed. */
   Occupancy recent(Tenant<T> tenant) {
     Source<T> source = tenant.source;
-    int limit = Math.min(source.total.max, inventory.total.cap);
+    int limit = source.total.limit();
     Tally all = refresh(source.lastTally, source.places, source);
     source.lastTally = all;
     if (tenant == source.common) {

@@ -92,7 +92,7 @@ record Housekeeper<T>(
         sweepBy(forecast.isAtRest() ? Clock.NEVER : now);
       }
       tendIdle();
-      int limit = Math.min(source.total.max, inventory.total.cap);
+      int limit = source.total.limit();
       source.spares.extra =
           Math.max(0, Math.min(wanted, limit) - source.live - source.promisedMakes);
       source.sweptAt = now;

@@ -40,7 +40,7 @@ record Queues<T>(
   void count(Tenant<T> tenant, int waiters, boolean firstNeedsNothing) {
     tenant.source.waiting += waiters;
     inventory.waiting += waiters;
-    if (firstNeedsNothing && tenant.source.isFull(inventory.total.cap)) {
+    if (firstNeedsNothing && tenant.source.isFull()) {
       worklist.publish(tenant);
     } else {
       worklist.review(tenant);

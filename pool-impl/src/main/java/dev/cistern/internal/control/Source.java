@@ -123,10 +123,8 @@ final class Source<T> extends Chain.Link<Source<T>> {
   }
 
   /** Returns whether its waiters can get an object only by a return to their own lane. */
-  boolean isFull(int cap) {
-    return common.account.used() >= Math.min(total.max, cap)
-        && !hasShares()
-        && rank == Budget.UNRANKED;
+  boolean isFull() {
+    return common.account.used() >= total.limit() && !hasShares() && rank == Budget.UNRANKED;
   }
 
   /** Returns whether this is a key with nothing to remember but perhaps a back-off. */

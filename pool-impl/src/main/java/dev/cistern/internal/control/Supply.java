@@ -99,7 +99,7 @@ record Supply<T>(
     long room = source.total.room();
     boolean othersHaveIdle = worklist.donors.size() > (tenant.isDonor ? 1 : 0);
     if (source.isKey() && othersHaveIdle && !mayMake(source, true)) {
-      room = (long) Math.min(source.total.max, inventory.total.cap) - source.total.used();
+      room = (long) source.total.limit() - source.total.used();
     }
     return source.partFor(tenant, room + source.shelf.size() + source.runningJobs);
   }

@@ -35,7 +35,7 @@ final class Log {
   private static final long MINUTE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   /** Records of one topic with less than a minute between them. */
-  private record Run(long count, long latestAt, long shownAt) {}
+  private record Run(long count, long latestAt, long shownAt, boolean latestIsShown) {}
 
   private final Mailbox mailbox;
   private final Map<Topic, Run> runs = new ConcurrentHashMap<>(0);
@@ -51,7 +51,7 @@ final class Log {
   void warn(Topic topic, Supplier<String> message, @Nullable Throwable thrown) {
     long now = System.nanoTime();
     Run run = runs.compute(topic, (unused, before) -> extend(before, topic, now));
-    if (run.shownAt == now && run.latestAt == now) {
+    if (run.latestIsShown) {
       Level level = topic == Topic.INTERNAL ? Level.ERROR : Level.WARNING;
       String count =
           run.count < topic.shownInFull
@@ -63,13 +63,13 @@ final class Log {
 
   private static Run extend(@Nullable Run run, Topic topic, long now) {
     if (run == null || now - run.latestAt > MINUTE_NANOS) {
-      return new Run(1, now, now);
+      return new Run(1, now, now, true);
     }
     long count = run.count + 1;
     boolean shown =
         count <= topic.shownInFull
             || Math.log10((double) count) % 1 == 0
             || now - run.shownAt > MINUTE_NANOS;
-    return new Run(count, now, shown ? now : run.shownAt == now ? now - 1 : run.shownAt);
+    return new Run(count, now, shown ? now : run.shownAt, shown);
   }
 }
